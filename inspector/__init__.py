@@ -1,0 +1,1 @@
+"""See a page as a scraper sees it."""
