@@ -1,0 +1,1 @@
+"""Files, URLs and captures to bytes and headers; bytes to text."""

@@ -1,0 +1,68 @@
+"""Bytes to a page's source, as Scrapy decodes them, and what each party said the encoding was."""
+
+import codecs
+import re
+from typing import NamedTuple
+
+from w3lib import encoding as w3
+
+from inspector.errors import InspectorError
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Decoded(NamedTuple):
+    """A source, and how it came from bytes. For text that was never bytes, `basis` is `text`."""
+
+    source: str
+    encoding: str | None = None
+    basis: str = "text"
+    """What settled the encoding: `chosen`, `BOM`, `header`, `meta`, `undeclared` (valid UTF-8) or `guessed`."""
+    claims: tuple[tuple[str, str], ...] = ()
+    """What the BOM, the header and the meta element each said, in that order, if they did."""
+
+
+def decode(
+    content: str | bytes, content_type: str | None = None, encoding: str | None = None, url: str | None = None
+) -> Decoded:
+    """Return the source of `content`. `encoding` overrules everything that the page says about itself."""
+    if isinstance(content, str):
+        return Decoded(_without_surrogates(content.removeprefix("\ufeff")))
+    try:
+        said = {
+            "BOM": w3.read_bom(content)[0],
+            "header": w3.http_content_type_encoding(content_type),
+            "meta": w3.html_body_declared_encoding(content),
+        }
+        claims = tuple((party, name) for party, name in said.items() if name)
+        if encoding:
+            used = resolve_encoding(encoding)
+            return Decoded(w3.to_unicode(content, used).removeprefix("\ufeff"), used, "chosen", claims)
+        used, source = w3.html_to_unicode(content_type, content, url=url)
+    except BaseException as error:
+        # w3lib 2.6.0 panics in native code on a body that ends in `<meta`, and a panic is no `Exception`.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise InspectorError(
+            "The page cannot be decoded: w3lib, which Scrapy uses too, fails on a body that is cut off "
+            "inside a <meta> tag. Name its encoding to open it."
+        ) from error
+    basis = claims[0][0] if claims else "undeclared" if used == "utf-8" else "guessed"
+    return Decoded(source, used, basis, claims)
+
+
+def resolve_encoding(label: str) -> str:
+    """Return the codec that a browser uses for `label`."""
+    name = w3.resolve_encoding(label.strip())
+    if name is None:
+        raise InspectorError(f"Unknown encoding {label!r}. Try one such as utf-8, windows-1252 or shift_jis.")
+    return name
+
+
+def _without_surrogates(text: str) -> str:
+    """Replace halves of surrogate pairs one for one, since lxml takes only what UTF-8 can hold."""
+    try:
+        codecs.utf_8_encode(text)
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text

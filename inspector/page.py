@@ -1,0 +1,149 @@
+"""One document and its stages, each built on first use and kept."""
+
+import json
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from inspector.errors import InspectorError
+from inspector.loading.decoding import decode
+from inspector.parsing.events import Events, link_events
+from inspector.parsing.tokens import Tokens, scan
+from inspector.parsing.tree import COMMENT, ELEMENT, PARSERS, Tree
+
+if TYPE_CHECKING:
+    from parsel import Selector
+
+    from inspector.content.outline import Outline
+    from inspector.content.snippets import Snippets
+    from inspector.content.text import PlainText
+    from inspector.loading.response import Response
+
+_Stage = TypeVar("_Stage")
+
+
+class Page:
+    """A document, given as text or as the bytes that a server sent.
+
+    `content_type` is the Content-Type header, `encoding` overrules it and the page's own declaration,
+    and `url` is what relative links are resolved against.
+    """
+
+    def __init__(
+        self,
+        content: str | bytes,
+        content_type: str | None = None,
+        *,
+        encoding: str | None = None,
+        url: str | None = None,
+    ) -> None:
+        self.decoded = decode(content, content_type, encoding, url)
+        self.source = self.decoded.source
+        self.url = url
+        self.response: Response | None = None
+        self._stages: dict[Hashable, object] = {}
+
+    @classmethod
+    def of(cls, response: "Response", encoding: str | None = None) -> "Page":
+        """Return the page in a response."""
+        page = cls(response.body, response.content_type, encoding=encoding, url=response.url)
+        page.response = response
+        return page
+
+    def stage(self, key: Hashable, build: Callable[[], _Stage]) -> _Stage:
+        """Return what `build` gives, calling it only the first time that `key` is asked for."""
+        if key not in self._stages:
+            self._stages[key] = build()
+        return cast(_Stage, self._stages[key])
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return scan(self.source)
+
+    def tree(self, parser: str = "lxml") -> Tree:
+        """Return the tree that Scrapy queries, or with `browser` the one that DevTools shows."""
+        if parser == "lxml":
+            from inspector.parsing.lxml_tree import build_lxml_tree
+
+            return self.stage(parser, lambda: build_lxml_tree(self.source, self.tokens))
+        if parser == "browser":
+            from inspector.parsing.browser_tree import build_browser_tree
+
+            return self.stage(parser, lambda: build_browser_tree(self.source))
+        raise InspectorError(f"Unknown parser {parser!r}. Choose {' or '.join(PARSERS)}.")
+
+    def events(self, parser: str = "lxml") -> Events:
+        """Return the events, with their spans and their tag paths in one parser's tree."""
+        return self.stage(("events", parser), lambda: link_events(self.tokens, self.tree(parser)))
+
+    def outline(self, parser: str = "lxml") -> "Outline":
+        """Return the headings, paragraphs, lists and structures."""
+        from inspector.content.outline import build_outline
+
+        return self.stage(("outline", parser), lambda: build_outline(self.tree(parser)))
+
+    def text(self, mode: str = "readable", parser: str = "lxml") -> str:
+        """Return the plain text: `readable`, `flat`, `joined` or `raw`."""
+        return self.mapped_text(mode, parser).text
+
+    def mapped_text(self, mode: str = "readable", parser: str = "lxml") -> "PlainText":
+        """Return the plain text with the place of each of its characters."""
+        from inspector.content.text import plain_text
+
+        return self.stage(("text", mode, parser), lambda: plain_text(self.tree(parser), mode))
+
+    def snippets(self, attribute: str = "data-tags", parser: str = "lxml") -> "Snippets":
+        """Return the elements that list tags in `attribute`."""
+        from inspector.content.snippets import find_snippets
+
+        return self.stage(("snippets", attribute, parser), lambda: find_snippets(self.tree(parser), attribute))
+
+    @cached_property
+    def is_json(self) -> bool:
+        """Say whether the body is a JSON object or array, whatever its header claims."""
+        if not self.source[:1024].lstrip().startswith(("{", "[")):
+            return False
+        try:
+            json.loads(self.source)
+        except (ValueError, RecursionError):
+            return False
+        return True
+
+    @cached_property
+    def selector(self) -> "Selector":
+        """What a spider queries. The type is named, since parsel would take a leading `<?xml` for XML."""
+        from parsel import Selector
+
+        return Selector(self.source, type="json" if self.is_json else "html")
+
+    def node_of(self, element: Any) -> int:
+        """Return the node of the lxml tree that stands for an element or comment of `selector`."""
+        return self._twins[0][element]
+
+    def element_of(self, node: int) -> Any:
+        """Return the element or comment of `selector` that a node of the lxml tree stands for."""
+        return self._twins[1][node]
+
+    @cached_property
+    def _twins(self) -> tuple[dict[Any, int], dict[int, Any]]:
+        from inspector.parsing.lxml_tree import top_level
+
+        roots = [] if self.is_json else top_level(self.selector.root)
+        elements = [element for root in roots for element in root.iter()]
+        nodes = [node for node, kind in enumerate(self.tree().kinds) if kind in (ELEMENT, COMMENT)]
+        return dict(zip(elements, nodes, strict=False)), dict(zip(nodes, elements, strict=False))
+
+
+def load(
+    source: str | Path,
+    *,
+    page: int | None = None,
+    encoding: str | None = None,
+    headers: Mapping[str, str] | None = None,
+) -> Page:
+    """Return the page in a file, at a URL, or at index `page` of a capture or folder."""
+    from inspector.loading.sources import open_source
+
+    capture = open_source(source, headers)
+    return Page.of(capture.read(capture.default if page is None else page), encoding)

@@ -1,0 +1,1 @@
+"""Source text to events and trees, each part tied to its place."""

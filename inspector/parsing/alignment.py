@@ -1,0 +1,120 @@
+"""Ties each character of a decoded text to the source that it was decoded from."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from turbohtml import unescape
+
+from inspector.spans import Span
+
+_REWRITTEN = re.compile(r"\r\0*\n|\r|\0|</>|<!\[CDATA\[|\]\]>|&(?:#[0-9]+|#[xX][0-9a-fA-F]+|[0-9a-zA-Z]+);?")
+
+
+class _References(Enum):
+    """What happens to character references."""
+
+    DECODED = auto()
+    AS_IN_ATTRIBUTES = auto()  # `&copy=1` in a URL stays as it is.
+    KEPT = auto()
+
+
+class Alignment:
+    """Runs of text, each with its source. A run is copied as written, or is one rewritten unit."""
+
+    def __init__(self) -> None:
+        self._offsets: list[int] = []
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        self._copied: list[bool] = []
+        self.length = 0
+
+    def add(self, length: int, start: int, end: int, *, copied: bool) -> None:
+        """Append `length` characters that come from the source between `start` and `end`."""
+        if length:
+            self._offsets.append(self.length)
+            self._starts.append(start)
+            self._ends.append(end)
+            self._copied.append(copied)
+            self.length += length
+
+    def to_source(self, start: int, end: int) -> Span:
+        """Return the source of the characters from `start` to `end`, of which there is at least one."""
+        first = bisect_right(self._offsets, start) - 1
+        last = bisect_left(self._offsets, end) - 1
+        return Span(
+            self._starts[first] + (start - self._offsets[first] if self._copied[first] else 0),
+            self._starts[last] + end - self._offsets[last] if self._copied[last] else self._ends[last],
+        )
+
+    def to_text(self, span: Span) -> Span:
+        """Return the characters whose source overlaps `span`; an empty range if there are none."""
+        first = bisect_right(self._ends, span.start)
+        last = bisect_left(self._starts, span.end) - 1
+        if first > last:
+            offset = self._offsets[first] if first < len(self._offsets) else self.length
+            return Span(offset, offset)
+        start = self._offsets[first]
+        end = self._offsets[last + 1] if last + 1 < len(self._offsets) else self.length
+        if self._copied[first]:
+            start += max(0, span.start - self._starts[first])
+        if self._copied[last]:
+            end -= max(0, self._ends[last] - span.end)
+        return Span(start, end)
+
+
+def align(source: str, pieces: Sequence[Span], text: str) -> Alignment | None:
+    """Align `text` with the `pieces` of source that it begins, or return `None` if they do not give it."""
+    for references in _References:
+        alignment = Alignment()
+        if all(_follow(source, piece, text, references, alignment) for piece in pieces) and (
+            alignment.length == len(text)
+        ):
+            return alignment
+    return None
+
+
+def _follow(source: str, piece: Span, text: str, references: _References, alignment: Alignment) -> bool:
+    """Extend `alignment` over one piece, as long as it agrees with `text`."""
+
+    def copy(start: int, end: int) -> bool:
+        end = min(end, start + len(text) - alignment.length)
+        agrees = text.startswith(source[start:end], alignment.length)
+        alignment.add(end - start, start, end, copied=True)
+        return agrees
+
+    position = piece.start
+    for found in _REWRITTEN.finditer(source, piece.start, piece.end):
+        if not copy(position, found.start()):
+            return False
+        if alignment.length == len(text):
+            return True
+        used, decoded = _rewrite(found, text, alignment.length, references)
+        if not text.startswith(decoded, alignment.length):
+            return False
+        position = found.start() + used
+        alignment.add(len(decoded), found.start(), position, copied=False)
+    return copy(position, piece.end)
+
+
+def _rewrite(found: re.Match[str], text: str, offset: int, references: _References) -> tuple[int, str]:
+    """Return how much of `found` a parser rewrote, and what it made of it."""
+    written = found.group()
+    if written[0] == "\r":
+        return len(written), "\n"
+    if written[0] != "&":
+        if text.startswith(written, offset):
+            return 0, ""
+        return len(written), "\ufffd" if written == "\0" and text.startswith("\ufffd", offset) else ""
+    decoded = unescape(written)
+    if decoded == written or references is _References.KEPT:
+        return 0, ""
+    # An old name needs no semicolon: in `&notit;` only `&not` is the reference.
+    rest = decoded[1:] if written.endswith(decoded[1:]) and not written.startswith("&#") else ""
+    used = len(written) - len(rest)
+    follower = found.string[found.start() + used : found.start() + used + 1]
+    is_open_name = written[1] != "#" and written[used - 1] != ";"
+    if references is _References.AS_IN_ATTRIBUTES and is_open_name and (rest or follower == "="):
+        return 0, ""
+    return used, decoded[: len(decoded) - len(rest)]

@@ -1,0 +1,126 @@
+"""Builds the HTML standard's tree, as a browser with scripting on has it before any script runs."""
+
+from array import array
+from bisect import bisect_left
+from itertools import chain
+
+from turbohtml import Doctype, DocumentFragment, Element, Namespace, Node, Text, Token
+
+from inspector.parsing.browser_text import locate_content, parse_as_browser
+from inspector.parsing.draft import Draft
+from inspector.parsing.names import FOREIGN_ROOTS, FORMATTING, HEADINGS, SKELETON
+from inspector.parsing.tokenizer import FOREIGN_MARKUP, LINE_BREAK, MARKUP, Dialect, Restart
+from inspector.parsing.tokens import DOCTYPE, END, Tokens, scan
+from inspector.parsing.tree import ELEMENT, Shape, Tree
+from inspector.spans import NOWHERE, Span
+
+_Tags = tuple[Span, Span | None]
+"""An element's start tag and end tag."""
+
+
+def build_browser_tree(source: str) -> Tree:
+    """Return the browser's tree of `source`."""
+    nodes = list(parse_as_browser(source, locate=True).descendants)
+    tags = _locate_tags(source, nodes)
+    tokens = scan(source, _dialect(nodes, tags))
+    content = locate_content(source, tokens, nodes)
+    self_closing = {tokens.starts[index] for index in tokens.self_closing}
+
+    draft = Draft(source, "browser")
+    indexes: dict[Node | None, int] = {}
+    for position, node in enumerate(nodes):
+        parent = indexes.get(node.parent, NOWHERE)
+        if isinstance(node, Element):
+            start_tag, end_tag = tags.get(position, (None, None))
+            foreign = node.namespace is not Namespace.HTML
+            shape = Shape(node.tag, tuple(node.attrs), foreign)
+            index = indexes[node] = draft.add_element(parent, draft.shape_id(shape), *start_tag or ())
+            if end_tag:
+                draft.end_tags[index] = end_tag
+            if start_tag and foreign and start_tag.start in self_closing:
+                draft.self_closed.add(index)
+            if shape.attributes and (start_tag is None or shape.name in SKELETON):
+                draft.borrowed[index] = {name: node.attr(name) or "" for name in shape.attributes}
+        elif isinstance(node, Text):
+            draft.add_pieced_text(parent, node.data, content.pieces.get(position, []))
+        elif isinstance(node, DocumentFragment):
+            indexes[node] = parent  # A template's content is shown as its children.
+        elif isinstance(node, Doctype):
+            first = tokens.kinds.find(DOCTYPE)
+            draft.add_doctype(tokens.values[first], tokens.span(first))
+        else:
+            token = content.comments.get(position)
+            body = getattr(node, "data", "") if token is None else tokens.values[token]
+            draft.add_comment(parent, body, None if token is None else tokens.span(token))
+    tree = draft.finish()
+    if unreported := _unreported_end_tags(tree, tokens):
+        draft.end_tags |= unreported
+        return draft.finish()
+    return tree
+
+
+def _locate_tags(source: str, nodes: list[Node]) -> dict[int, _Tags]:
+    """Return the tags of each written element. turbohtml's own offsets take CRLF for one character."""
+    lines = array("i", chain((0, 0), (found.end() for found in LINE_BREAK.finditer(source))))
+
+    def span(place: tuple[int, int, int, int, int, int]) -> Span:
+        return Span(lines[place[0]] + place[1], lines[place[3]] + place[4])
+
+    return {
+        position: (span(location.start_tag), location.end_tag and span(location.end_tag))
+        for position, node in enumerate(nodes)
+        if (location := node.source_location)
+    }
+
+
+def _dialect(nodes: list[Node], tags: dict[int, _Tags]) -> Dialect:
+    """Return the dialect in which raw text begins just where it did when the tree was built."""
+    elements = {start_tag.start: nodes[position] for position, (start_tag, _) in tags.items()}
+
+    def follow_tree(source: str, tag: Token, start: int, end: int) -> Restart | None:
+        element = elements.get(start)
+        if not isinstance(element, Element):
+            return MARKUP
+        if tag.tag in FOREIGN_ROOTS:
+            return None
+        if element.namespace is not Namespace.HTML:
+            return FOREIGN_MARKUP
+        return Restart("<title>") if tag.tag == "title" else None
+
+    return follow_tree
+
+
+def _unreported_end_tags(tree: Tree, tokens: Tokens) -> dict[int, tuple[int, int]]:
+    """Find the end tags that closed an element without turbohtml saying so.
+
+    They are those of misnested or cloned formatting, `</h2>` after `<h1>`, and `</body>` with no `<body>`.
+    """
+    reported = set(tree.close_starts)
+    candidates = [
+        index
+        for index, kind in enumerate(tokens.kinds)
+        if kind == END and tokens.starts[index] not in reported
+    ]
+    if not candidates:
+        return {}
+    # Each piece of source that became part of a node, with the element that was open after it.
+    marks = [(start, tree.parents[node]) for node, start in enumerate(tree.close_starts) if start != NOWHERE]
+    for node, kind in enumerate(tree.kinds):
+        if kind != ELEMENT:
+            marks += [(piece.start, node) for piece in tree.text_pieces(node)]
+        elif not tree.is_implied(node):
+            marks.append((tree.starts[node], node))
+    marks.sort()
+    found: dict[int, tuple[int, int]] = {}
+    for index in candidates:
+        name, after = tokens.values[index], bisect_left(marks, (tokens.starts[index], NOWHERE))
+        closes = HEADINGS if name in HEADINGS else {name} & (FORMATTING | SKELETON)
+        before = marks[after - 1][1] if after and closes else NOWHERE
+        following = marks[after][1] if after < len(marks) else NOWHERE
+        for node in () if before == NOWHERE else chain((before,), tree.ancestors(before)):
+            if tree.name(node) in closes and tree.kinds[node] == ELEMENT and node not in found:
+                goes_on = node <= following < tree.stops[node] and name not in SKELETON
+                if tree.close_starts[node] == NOWHERE and not goes_on:
+                    found[node] = tokens.span(index)
+                break
+    return found

@@ -1,0 +1,97 @@
+"""A tree under construction: builders append nodes in document order, and `finish` derives the rest."""
+
+from array import array
+
+from inspector.parsing.tree import COMMENT, DOCTYPE, ELEMENT, TEXT, Shape, Tree
+from inspector.spans import NOWHERE, Span
+
+_FIELDS = 6  # kind, parent, shape, start, end, end of the start tag
+
+
+class Draft:
+    """Rows of nodes, kept flat because one list of integers is far cheaper than an object a node."""
+
+    def __init__(self, source: str, parser: str) -> None:
+        self.source = source
+        self.parser = parser
+        self.rows: list[int] = []
+        self.texts: list[str] = []
+        self.end_tags: dict[int, tuple[int, int]] = {}
+        self.self_closed: set[int] = set()
+        self.pieces: dict[int, list[Span]] = {}
+        self.borrowed: dict[int, dict[str, str]] = {}
+        self._shapes: dict[Shape, int] = {Shape(""): 0}
+
+    def shape_id(self, shape: Shape) -> int:
+        return self._shapes.setdefault(shape, len(self._shapes))
+
+    def add_element(self, parent: int, shape_id: int, start: int = NOWHERE, end: int = NOWHERE) -> int:
+        """Append an element with the place of its start tag, and return its index."""
+        self.rows += (ELEMENT, parent, shape_id, start, end, end)
+        self.texts.append("")
+        return len(self.texts) - 1
+
+    def add_text(self, parent: int, text: str, start: int = NOWHERE, end: int = NOWHERE) -> None:
+        self.rows += (TEXT, parent, 0, start, end, NOWHERE)
+        self.texts.append(text)
+
+    def add_pieced_text(self, parent: int, text: str, pieces: list[Span]) -> None:
+        """Append a text that is made of any number of stretches of source."""
+        joined: list[Span] = []
+        for piece in pieces:
+            if joined and joined[-1].end == piece.start:
+                joined[-1] = Span(joined[-1].start, piece.end)
+            else:
+                joined.append(piece)
+        if len(joined) > 1:
+            self.pieces[len(self.texts)] = joined
+        self.add_text(parent, text, *((joined[0].start, joined[-1].end) if joined else ()))
+
+    def add_comment(self, parent: int, text: str, span: Span | None) -> None:
+        self.rows += (COMMENT, parent, 0, *(span or (NOWHERE, NOWHERE)), NOWHERE)
+        self.texts.append(text)
+
+    def add_doctype(self, name: str, span: Span) -> None:
+        self.rows += (DOCTYPE, NOWHERE, self.shape_id(Shape(name)), *span, NOWHERE)
+        self.texts.append("")
+
+    def finish(self) -> Tree:
+        """Return the tree, with each element's extent grown over its end tag and its content."""
+        kinds, parents, shape_ids, starts, ends, open_ends = (
+            self.rows[column::_FIELDS] for column in range(_FIELDS)
+        )
+        count = len(kinds)
+        close_starts, close_ends = array("i", [NOWHERE]) * count, array("i", [NOWHERE]) * count
+        for node, (start, end) in self.end_tags.items():
+            close_starts[node] = start
+            close_ends[node] = ends[node] = end
+        stops = list(range(1, count + 1))
+        for node in range(count - 1, -1, -1):
+            parent = parents[node]
+            if parent == NOWHERE:
+                continue
+            if stops[node] > stops[parent]:
+                stops[parent] = stops[node]
+            # A browser moves what follows `</body>` into it. Mere white space does not stretch the extent.
+            if ends[node] > ends[parent] and not (parent in self.end_tags and self.texts[node].isspace()):
+                ends[parent] = ends[node]
+            if open_ends[parent] == NOWHERE != starts[node] and not 0 <= starts[parent] < starts[node]:
+                starts[parent] = starts[node]
+        return Tree(
+            source=self.source,
+            parser=self.parser,
+            kinds=bytes(kinds),
+            parents=array("i", parents),
+            stops=array("i", stops),
+            shapes=list(self._shapes),
+            shape_ids=array("i", shape_ids),
+            texts=self.texts,
+            starts=array("i", starts),
+            ends=array("i", ends),
+            open_ends=array("i", open_ends),
+            close_starts=close_starts,
+            close_ends=close_ends,
+            self_closed=self.self_closed,
+            pieces=self.pieces,
+            borrowed=self.borrowed,
+        )

@@ -1,0 +1,132 @@
+"""A page's events: its tokens, each tied to a node of one tree and so to a tag path."""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from inspector.parsing import tree as trees
+from inspector.parsing.attributes import read_attributes
+from inspector.parsing.stream import read_doctype
+from inspector.parsing.strings import Strings
+from inspector.parsing.tokens import DOCTYPE, END, KIND_NAMES, START, Tokens
+from inspector.parsing.tree import Tree
+from inspector.spans import NOWHERE, Span
+
+
+class Event(NamedTuple):
+    """What `stream` yields, with its place, the names of the elements around it, and whether it is stray."""
+
+    event: str
+    data: Any
+    span: Span
+    path: tuple[str, ...]
+    stray: bool
+
+
+@dataclass(repr=False, eq=False)
+class Events:
+    """A sequence of `Event`, kept as columns."""
+
+    tree: Tree
+    tokens: Tokens
+    nodes: "array[int]"
+    """The node that each event became a part of, or else the element that covers it."""
+    loose: set[int]
+    """The events that became part of no node."""
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def __getitem__(self, index: int) -> Event:
+        index = range(len(self))[index]
+        return self._event(index, self.path(index))
+
+    def __iter__(self) -> Iterator[Event]:
+        return (self._event(index, path) for index, path in enumerate(self.paths()))
+
+    def detached(self) -> "Events":
+        """Return a copy that is quick to send to a process which has the source already."""
+        tokens = replace(self.tokens, values=Strings(self.tokens.values), self_closing=set())
+        return replace(self, tree=self.tree.detached(), tokens=tokens)
+
+    def data(self, index: int) -> Any:
+        kind, value = self.tokens.kinds[index], self.tokens.values[index]
+        if kind == START:
+            written = self.tokens.span(index).slice(self.tree.source)
+            return value, read_attributes(written) if len(written) > len(value) + 2 else {}
+        return read_doctype(self.tokens.span(index).slice(self.tree.source)) if kind == DOCTYPE else value
+
+    def is_stray(self, index: int) -> bool:
+        """Say whether an event is an end tag that closed nothing."""
+        return index in self.loose and self.tokens.kinds[index] == END
+
+    def around(self, index: int) -> int:
+        """Return the innermost element around an event."""
+        node = self.nodes[index]
+        return node if index in self.loose else self.tree.parents[node]
+
+    def path(self, index: int) -> tuple[str, ...]:
+        tree, element = self.tree, self.around(index)
+        if element == NOWHERE:
+            return ()
+        return (*tree.path(element), tree.name(element)) if tree.is_in_paths(element) else (*tree.path(element),)
+
+    def paths(self) -> list[tuple[str, ...]]:
+        """Return every event's path. Equal paths are one object, so depth costs little memory."""
+        tree = self.tree
+        known: dict[tuple[int, int], tuple[str, ...]] = {}
+        inside: list[tuple[str, ...]] = [()] * (len(tree) + 1)  # The last one is for `NOWHERE`.
+        for node in tree.elements():
+            path = inside[tree.parents[node]]
+            if tree.is_in_paths(node):
+                key = id(path), tree.shape_ids[node]
+                path = known.get(key) or known.setdefault(key, (*path, tree.name(node)))
+            inside[node] = path
+        paths = [inside[tree.parents[node]] for node in self.nodes]
+        for index in self.loose:
+            paths[index] = inside[self.nodes[index]]
+        return paths
+
+    def _event(self, index: int, path: tuple[str, ...]) -> Event:
+        kind = KIND_NAMES[self.tokens.kinds[index]]
+        return Event(kind, self.data(index), self.tokens.span(index), path, self.is_stray(index))
+
+
+def link_events(tokens: Tokens, tree: Tree) -> Events:
+    """Tie each token to its node in `tree`."""
+    owners = dict(zip(tree.close_starts, range(len(tree)), strict=True))
+    # An implied element starts where its first child does, and the child, coming later, takes the entry.
+    owners.update(zip(tree.starts, range(len(tree)), strict=True))
+    for node, pieces in tree.pieces.items():
+        owners.update((piece.start, node) for piece in pieces)
+    owners.pop(NOWHERE, None)
+    nodes = [owners.get(start, NOWHERE) for start in tokens.starts]
+    unowned = [index for index, node in enumerate(nodes) if node == NOWHERE]
+    places = sorted(owners) if unowned else []
+    loose = set()
+    covering, covering_place = NOWHERE, NOWHERE
+    for index in unowned:
+        span = tokens.span(index)
+        nearest = bisect_right(places, span.end - 1) - 1
+        if nearest >= 0 and places[nearest] != covering_place:
+            covering_place = places[nearest]
+            covering = owners[covering_place]
+        if nearest >= 0 and _is_part_of(tree, owners[covering_place], span):
+            nodes[index] = owners[covering_place]
+            continue
+        while covering != NOWHERE and (tree.kinds[covering] != trees.ELEMENT or tree.ends[covering] < span.end):
+            covering = tree.parents[covering]
+        nodes[index] = covering
+        loose.add(index)
+    return Events(tree, tokens, array("i", nodes), loose)
+
+
+def _is_part_of(tree: Tree, node: int, span: Span) -> bool:
+    """Say whether a text or comment holds a token that it does not begin with, as raw `noscript` does."""
+    if tree.kinds[node] == trees.ELEMENT:
+        return False
+    pieces = tree.text_pieces(node)
+    nearest = bisect_right(pieces, (span.end - 1, len(tree.source))) - 1
+    return nearest >= 0 and pieces[nearest].end > span.start

@@ -1,0 +1,189 @@
+"""Builds the tree that parsel queries, with the place of every node.
+
+lxml keeps no offsets, so it parses a copy in which each start tag carries its token's number in an extra
+attribute. It never reorders, so the tokens between two start tags belong to the nodes between them.
+"""
+
+from itertools import compress
+from typing import Any
+
+from lxml import etree
+
+from inspector.parsing.attributes import name_end
+from inspector.parsing.draft import Draft
+from inspector.parsing.names import names
+from inspector.parsing.tokens import COMMENT, DOCTYPE, END, START, TEXT, Tokens, scan_as_lxml
+from inspector.parsing.tree import Shape, Tree
+from inspector.spans import NOWHERE, Span
+
+MAX_DEPTH = 2048
+"""libxml2 stops reading, without a word, at an element nested deeper than this."""
+
+_EMPTY = names("area base basefont br col frame hr img input isindex link meta param")
+"""The elements that libxml2 closes at once. It does not know `source`, `track`, `wbr` or `embed`."""
+
+# libxml2 ignores an end tag that would close, on its way, an element of a higher rank than its own.
+_END_RANK = {"div": 1, "td": 2, "th": 2, "tr": 3, "thead": 4, "tbody": 4, "tfoot": 4, "table": 5}
+_END_RANK |= {"head": 6, "body": 6, "html": 7}
+
+
+def top_level(root: Any) -> list[Any]:
+    """Return an lxml root with the comments and further roots beside it, in document order."""
+    return [*reversed(list(root.itersiblings(preceding=True))), root, *root.itersiblings()]
+
+
+def build_lxml_tree(source: str, events: Tokens) -> Tree:
+    """Return lxml's tree of `source`, whose tokens are `events`."""
+    return _Builder(source, scan_as_lxml(source, events)).build()
+
+
+class _Builder:
+    def __init__(self, source: str, tokens: Tokens) -> None:
+        self._source = source
+        self._tokens = tokens
+        self._draft = Draft(source, "lxml")
+        self._next = 0  # The first token that no node has used up.
+        self._used = 0  # How many characters of that token's text are used.
+        self._closing: list[tuple[int, str]] = []  # Ended since the last token was placed, innermost first.
+        self._shape_ids: dict[tuple[str, ...], int] = {}
+        self._mark = "si-token"
+        lowered = source.replace("\0", "").lower()
+        while self._mark in lowered:
+            self._mark += self._mark
+
+    def build(self) -> Tree:
+        roots = top_level(self._parse_marked_copy())
+        doctype = self._leading_doctype()
+        for position, root in enumerate(roots):
+            if doctype != NOWHERE and position == self._tokens.kinds.count(COMMENT, 0, doctype):
+                self._draft.add_doctype(self._tokens.values[doctype], self._tokens.span(doctype))
+                self._move_to(doctype)
+            self._walk(root)
+        self._move_to(len(self._tokens))
+        return self._draft.finish()
+
+    def _parse_marked_copy(self) -> Any:
+        source, tokens, parts, position = self._source, self._tokens, [], 0
+        is_start = tokens.kinds.translate(bytes(kind == START for kind in range(256)))
+        has_nul = "\0" in source
+        for index in compress(range(len(tokens)), is_start):
+            start = tokens.starts[index]
+            cut = name_end(source, start) if has_nul else start + 1 + len(tokens.values[index])
+            parts.append(f'{source[position:cut]} {self._mark}="{index}"')
+            position = cut
+        parts.append(source[position:])
+        # From here on, the very steps that parsel takes.
+        body = "".join(parts).strip().replace("\0", "").encode() or b"<html/>"
+        parser = etree.HTMLParser(recover=True, encoding="utf-8", huge_tree=True)  # type: ignore[call-arg]
+        root = etree.fromstring(body, parser)
+        return etree.fromstring(b"<html/>", parser) if root is None else root
+
+    def _leading_doctype(self) -> int:
+        """Return the doctype's token if only comments and white space come before it."""
+        for index, kind in enumerate(self._tokens.kinds):
+            if kind == DOCTYPE:
+                return index
+            if kind != COMMENT and not (kind == TEXT and self._tokens.values[index].isspace()):
+                break
+        return NOWHERE
+
+    def _walk(self, root: Any) -> None:
+        if not isinstance(root.tag, str):
+            self._add_comment(NOWHERE, root.text or "")
+            return
+        draft, closing, open_elements = self._draft, self._closing, [NOWHERE]
+        for event, element in etree.iterwalk(root, events=("start", "end", "comment")):
+            if event == "start":
+                open_elements.append(self._add_element(open_elements[-1], element))
+                text = element.text
+            else:
+                if event == "end":
+                    node, name = open_elements.pop(), element.tag
+                    if name not in _EMPTY and node not in draft.self_closed:
+                        closing.append((node, name))
+                else:
+                    self._add_comment(open_elements[-1], element.text or "")
+                text = element.tail
+            if text:
+                self._add_text(open_elements[-1], text)
+
+    def _add_element(self, parent: int, element: Any) -> int:
+        key = (element.tag, *element.keys())
+        shape_id = self._shape_ids.get(key)
+        if shape_id is None:
+            shape_id = self._shape_ids[key] = self._draft.shape_id(Shape(key[0], key[2:]))
+        if len(key) == 1:
+            return self._draft.add_element(parent, shape_id)
+        tokens, index = self._tokens, int(element.get(self._mark))
+        self._move_to(index)
+        node = self._draft.add_element(parent, shape_id, tokens.starts[index], tokens.ends[index])
+        if index in tokens.self_closing:
+            self._draft.self_closed.add(node)
+        return node
+
+    def _add_comment(self, parent: int, text: str) -> None:
+        index = self._tokens.kinds.find(COMMENT, self._next)
+        if index != NOWHERE:
+            self._move_to(index)
+        self._draft.add_comment(parent, text, None if index == NOWHERE else self._tokens.span(index))
+
+    def _add_text(self, parent: int, text: str) -> None:
+        tokens = self._tokens
+        index = tokens.kinds.find(TEXT, self._next)
+        if index != NOWHERE and not self._used and tokens.values[index] == text:
+            self._move_to(index)
+            self._draft.add_text(parent, text, tokens.starts[index], tokens.ends[index])
+        else:
+            self._draft.add_pieced_text(parent, text, self._gather(text))
+
+    def _gather(self, text: str) -> list[Span]:
+        """Find a text that stray tags split, or that lost white space to trimming or to another node."""
+        tokens, found = self._tokens, []
+        index, used = self._next, self._used
+        wanted = len(text.lstrip())
+        length = solid = 0
+        while (length < len(text) or solid < wanted) and (index := tokens.kinds.find(TEXT, index)) != NOWHERE:
+            value = tokens.values[index][used:]
+            found.append((index, used, value))
+            length += len(value)
+            solid += len(value if solid else value.lstrip("\ufeff").lstrip())
+            index, used = index + 1, 0
+        joined = "".join(value for _, _, value in found)
+        skip = joined.find(text)
+        if skip == NOWHERE or joined[:skip].replace("\ufeff", "").strip():
+            return []
+        pieces, missing = [], len(text)
+        for index, used, value in found:
+            part = Span(used + skip, used + min(len(value), skip + missing))
+            skip = max(0, skip - len(value))
+            if part.start >= part.end:
+                continue
+            missing -= part.end - part.start
+            self._move_to(index)
+            if part.end < used + len(value):
+                self._next, self._used = index, part.end
+            whole = part == (0, used + len(value))
+            spans = [tokens.span(index)] if whole else tokens.parts(self._source, index, [part])
+            if spans is None:
+                return []
+            pieces += spans
+        return pieces
+
+    def _move_to(self, index: int) -> None:
+        """Use up the tokens through `index`, and give the end tags among them to the elements that ended."""
+        if closing := self._closing:
+            tokens, first = self._tokens, 0
+            for token in range(self._next, index):
+                if tokens.kinds[token] != END:
+                    continue
+                name = tokens.values[token]
+                for position in range(first, len(closing)):
+                    node, ended = closing[position]
+                    if ended == name:
+                        self._draft.end_tags[node] = tokens.starts[token], tokens.ends[token]
+                        first = position + 1
+                        break
+                    if _END_RANK.get(ended, 0) > _END_RANK.get(name, 0):
+                        break
+            closing.clear()
+        self._next, self._used = index + 1, 0

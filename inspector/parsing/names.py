@@ -1,0 +1,23 @@
+"""Groups of element names from the HTML standard."""
+
+
+def names(listing: str) -> frozenset[str]:
+    """Return the set of the words in `listing`."""
+    return frozenset(listing.split())
+
+
+WHITE_SPACE = " \t\n\r\f"
+"""HTML's white space. A no-break space is not among it."""
+
+VOID = names(
+    "area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr"
+)
+RAW_TEXT = names("iframe noembed noframes noscript plaintext script style textarea title xmp")
+"""Elements whose content a browser with scripting on reads as text."""
+
+FORMATTING = names("a b big code em font i nobr s small strike strong tt u")
+"""Elements that a browser clones when they are left open."""
+
+HEADINGS = names("h1 h2 h3 h4 h5 h6")
+FOREIGN_ROOTS = names("svg math")
+SKELETON = names("html head body")

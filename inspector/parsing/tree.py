@@ -1,0 +1,225 @@
+"""The one tree type that both parsers fill: columns of nodes in document order, and a view of one node."""
+
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import NamedTuple
+
+from inspector.parsing.alignment import Alignment, align
+from inspector.parsing.attributes import AttributeSpans, attribute_spans, fold_name, read_attributes
+from inspector.parsing.names import VOID, names
+from inspector.parsing.strings import Strings
+from inspector.spans import NOWHERE, Span, span_or_none
+
+ELEMENT, TEXT, COMMENT, DOCTYPE = range(4)
+KIND_NAMES = ("element", "text", "comment", "doctype")
+PARSERS = ("lxml", "browser")
+
+# libxml2 gives these their own name as a value when they are written without one.
+_LXML_BOOLEANS = names(
+    "checked compact declare defer disabled ismap multiple nohref noresize noshade nowrap readonly selected"
+)
+
+
+class Shape(NamedTuple):
+    """What many elements share: the name, the attributes' names, and whether it is SVG or MathML."""
+
+    name: str
+    attributes: tuple[str, ...] = ()
+    foreign: bool = False
+
+
+@dataclass(repr=False, eq=False)
+class Tree:
+    """A document's nodes. A node is an index into the columns, and its descendants come right after it.
+
+    A position that is absent is `NOWHERE`. Iterating or indexing gives `Node` views.
+    """
+
+    source: str
+    parser: str
+    kinds: bytes
+    parents: "array[int]"
+    stops: "array[int]"
+    """The index after each node's last descendant."""
+    shapes: list[Shape]
+    shape_ids: "array[int]"
+    texts: list[str] | Strings
+    """The content of a text or comment; empty for the other kinds."""
+    starts: "array[int]"
+    ends: "array[int]"
+    """With `starts`, each node's extent. For an implied element it is the extent of its content."""
+    open_ends: "array[int]"
+    """Where an element's start tag ends. An element without one is implied."""
+    close_starts: "array[int]"
+    close_ends: "array[int]"
+    self_closed: set[int]
+    pieces: dict[int, list[Span]]
+    """The source of each text node that is not written in one piece."""
+    borrowed: dict[int, dict[str, str]]
+    """The attributes of each element that did not get them all from a start tag of its own."""
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def __getitem__(self, node: int) -> "Node":
+        return Node(self, range(len(self))[node])
+
+    def __iter__(self) -> Iterator["Node"]:
+        return (Node(self, node) for node in range(len(self)))
+
+    def detached(self) -> "Tree":
+        """Return a copy that is quick to send to a process which has the source already."""
+        return replace(self, source="", texts=Strings(self.texts))
+
+    def name(self, node: int) -> str:
+        """Return an element's or doctype's name; empty for the other kinds."""
+        return self.shapes[self.shape_ids[node]].name
+
+    def children(self, node: int = NOWHERE) -> Iterator[int]:
+        """Yield the children of `node`, or without one the roots."""
+        child, stop = node + 1, len(self) if node == NOWHERE else self.stops[node]
+        while child < stop:
+            yield child
+            child = self.stops[child]
+
+    def ancestors(self, node: int) -> Iterator[int]:
+        """Yield the elements around `node`, innermost first."""
+        while (node := self.parents[node]) != NOWHERE:
+            yield node
+
+    def elements(self, *wanted: str) -> list[int]:
+        """Return the elements with one of the `wanted` names, or without any all elements."""
+        if not wanted:
+            return [node for node, kind in enumerate(self.kinds) if kind == ELEMENT]
+        return self._with_shapes([shape.name in wanted for shape in self.shapes])
+
+    def having(self, attribute: str) -> list[int]:
+        """Return the elements that have `attribute`."""
+        return self._with_shapes([attribute in shape.attributes for shape in self.shapes])
+
+    def _with_shapes(self, fits: list[bool]) -> list[int]:
+        if not any(fits):
+            return []
+        nodes = compress(range(len(self)), map(fits.__getitem__, self.shape_ids))
+        return [node for node in nodes if self.kinds[node] == ELEMENT]
+
+    def is_implied(self, node: int) -> bool:
+        """Say whether `node` is an element that the parser invented."""
+        return self.kinds[node] == ELEMENT and self.open_ends[node] == NOWHERE
+
+    def is_unclosed(self, node: int) -> bool:
+        """Say whether `node` is an element that could have had an end tag and was closed without one."""
+        return (
+            self.open_ends[node] != NOWHERE
+            and self.close_starts[node] == NOWHERE
+            and node not in self.self_closed
+            and self.name(node) not in VOID
+        )
+
+    def is_in_paths(self, node: int) -> bool:
+        """Say whether an element is named in tag paths, which leave out an implied html, head or body."""
+        return self.open_ends[node] != NOWHERE or self.name(node) not in ("html", "head", "body")
+
+    def path(self, node: int) -> list[str]:
+        """Return the names of the elements around `node`, outermost first."""
+        return [self.name(above) for above in self.ancestors(node) if self.is_in_paths(above)][::-1]
+
+    def span(self, node: int) -> Span | None:
+        """Return a node's extent; `None` if it is implied or its place is unknown."""
+        return None if self.is_implied(node) else self.cover(node)
+
+    def cover(self, node: int) -> Span | None:
+        """Return a node's extent, and for an implied element that of its content."""
+        return span_or_none(self.starts[node], self.ends[node])
+
+    def start_tag(self, node: int) -> Span | None:
+        return span_or_none(self.starts[node], self.open_ends[node])
+
+    def end_tag(self, node: int) -> Span | None:
+        return span_or_none(self.close_starts[node], self.close_ends[node])
+
+    def attrs(self, node: int) -> dict[str, str]:
+        """Return an element's attributes as its parser reports them. They are read from the source."""
+        present = self.shapes[self.shape_ids[node]].attributes
+        if not present or node in self.borrowed:
+            return dict(self.borrowed.get(node, {}))
+        written = self.source[self.starts[node] : self.open_ends[node]]
+        if self.parser == "browser":
+            values = read_attributes(written)
+            return {name: values.get(fold_name(name)) or "" for name in present}
+        return {
+            name: (name if name in _LXML_BOOLEANS else "") if value is None else value
+            for name, value in read_attributes(written.replace("\0", "")).items()
+        }
+
+    def attribute(self, node: int, name: str) -> str | None:
+        """Return the value of one attribute, or `None` if the node does not have it."""
+        return self.attrs(node).get(name) if name in self.shapes[self.shape_ids[node]].attributes else None
+
+    def attribute_spans(self, node: int) -> dict[str, AttributeSpans]:
+        """Return where each attribute in an element's own start tag is written."""
+        tag = self.start_tag(node)
+        written = attribute_spans(self.source, tag) if tag else {}
+        present = self.shapes[self.shape_ids[node]].attributes
+        return {name: written[fold_name(name)] for name in present if fold_name(name) in written}
+
+    def text_pieces(self, node: int) -> list[Span]:
+        """Return the stretches of source that a text node is made of."""
+        span = self.cover(node)
+        return self.pieces.get(node) or ([span] if span else [])
+
+    def alignment(self, node: int) -> Alignment | None:
+        """Return the map between a text node's characters and the source; `None` if it is unknown."""
+        return align(self.source, self.text_pieces(node), self.texts[node])
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """One node of a tree. `id` is its position in document order."""
+
+    _tree: Tree
+    id: int
+
+    def __repr__(self) -> str:
+        return f"Node({self.id}, {self.kind}, {self.name or self.text!r})"
+
+    @property
+    def kind(self) -> str:
+        """`element`, `text`, `comment` or `doctype`."""
+        return KIND_NAMES[self._tree.kinds[self.id]]
+
+    @property
+    def name(self) -> str | None:
+        return self._tree.name(self.id) or None
+
+    @property
+    def attrs(self) -> dict[str, str]:
+        return self._tree.attrs(self.id)
+
+    @property
+    def text(self) -> str | None:
+        """The content of a text or comment."""
+        return self._tree.texts[self.id] if self._tree.kinds[self.id] in (TEXT, COMMENT) else None
+
+    @property
+    def parent(self) -> "Node | None":
+        parent = self._tree.parents[self.id]
+        return None if parent == NOWHERE else Node(self._tree, parent)
+
+    @property
+    def children(self) -> list["Node"]:
+        return [Node(self._tree, child) for child in self._tree.children(self.id)]
+
+    @property
+    def span(self) -> Span | None:
+        return self._tree.span(self.id)
+
+    @property
+    def start_tag(self) -> Span | None:
+        return self._tree.start_tag(self.id)
+
+    @property
+    def end_tag(self) -> Span | None:
+        return self._tree.end_tag(self.id)
