@@ -1,1 +1,34 @@
 """See a page as a scraper sees it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from inspector.errors import InspectorError
+    from inspector.extraction.recipe import Recipe
+    from inspector.page import Page, load
+    from inspector.parsing.stream import stream
+    from inspector.sfl.script import Filter
+
+__all__ = ["Filter", "InspectorError", "Page", "Recipe", "load", "stream"]
+__version__ = "1.0.0"
+
+# Each name is imported on first use, so that no command waits for the libraries of another.
+_HOMES = {
+    "Filter": "sfl.script",
+    "InspectorError": "errors",
+    "Page": "page",
+    "Recipe": "extraction.recipe",
+    "load": "page",
+    "stream": "parsing.stream",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

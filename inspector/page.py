@@ -97,7 +97,9 @@ class Page:
         """Return the elements that list tags in `attribute`."""
         from inspector.content.snippets import find_snippets
 
-        return self.stage(("snippets", attribute, parser), lambda: find_snippets(self.tree(parser), attribute))
+        return self.stage(
+            ("snippets", attribute, parser), lambda: find_snippets(self.tree(parser), attribute)
+        )
 
     @cached_property
     def is_json(self) -> bool:

@@ -1,7 +1,12 @@
 """Places in a text."""
 
+import re
+from array import array
+from bisect import bisect_right
+from itertools import chain
 from typing import NamedTuple
 
+LINE_BREAK = re.compile(r"\r\n?|\n")
 NOWHERE = -1
 """Stands for an absent position or index in a column of integers."""
 
@@ -22,10 +27,18 @@ def span_or_none(start: int, end: int) -> Span | None:
     return None if start == NOWHERE or end == NOWHERE else Span(start, end)
 
 
+class Lines:
+    """Where the lines of a text start. A line ends at LF, CRLF or a lone CR."""
+
+    def __init__(self, text: str) -> None:
+        self.starts = array("i", chain((0,), (found.end() for found in LINE_BREAK.finditer(text))))
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """Return the line and column of `offset`, both counted from 1."""
+        line = bisect_right(self.starts, offset)
+        return line, offset - self.starts[line - 1] + 1
+
+
 def line_and_column(text: str, offset: int) -> tuple[int, int]:
-    """Return where `offset` is, both counted from 1. A line ends at LF, CRLF or a lone CR."""
-    head = text[:offset]
-    if head.endswith("\r") and text.startswith("\n", offset):
-        head = head[:-1]
-    breaks = head.count("\n") + head.count("\r") - head.count("\r\n")
-    return breaks + 1, offset - max(head.rfind("\n"), head.rfind("\r"))
+    """Return the line and column of a single `offset`. For many, keep a `Lines`."""
+    return Lines(text[: offset + 1]).locate(offset)

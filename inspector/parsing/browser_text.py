@@ -16,6 +16,7 @@ from inspector.spans import Span
 _LEADING_SPACE = re.compile(f"\0+|[{WHITE_SPACE}]+|.+", re.DOTALL)
 _EACH_SPACE = re.compile(f"\0+|[{WHITE_SPACE}]+|[^\0{WHITE_SPACE}]+")
 _NUMBER = re.compile(r"x(\d+);|([ \t]+)\f")
+_BEYOND_LATIN_1 = re.compile("[^\0-\xff]")
 _TO_SPACE, _FROM_SPACE = str.maketrans("01", " \t"), str.maketrans(" \t", "01")
 _DROPS_FIRST_NEWLINE = ("pre", "listing", "textarea")
 
@@ -63,7 +64,7 @@ def locate_content(source: str, tokens: Tokens, nodes: list[Node]) -> Content:
 def _numbered_copy(source: str, tokens: Tokens, run: re.Pattern[str]) -> tuple[str, list[tuple[str, Span]]]:
     """Return the copy, and the text and source of each run that is numbered in it."""
     # turbohtml 1.16.5 builds another table when a page is not all Latin-1, so the copy must be as wide.
-    parts = [f"<!--{max(source, default='x') if max(source, default='x') > '~' else 'x'}-->"]
+    parts = ["<!--\u0100-->" if _BEYOND_LATIN_1.search(source) else "<!--x-->"]
     runs: list[tuple[str, Span]] = []
     for index, kind in enumerate(tokens.kinds):
         if kind == COMMENT:

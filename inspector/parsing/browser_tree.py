@@ -1,6 +1,5 @@
 """Builds the HTML standard's tree, as a browser with scripting on has it before any script runs."""
 
-from array import array
 from bisect import bisect_left
 from itertools import chain
 
@@ -9,10 +8,10 @@ from turbohtml import Doctype, DocumentFragment, Element, Namespace, Node, Text,
 from inspector.parsing.browser_text import locate_content, parse_as_browser
 from inspector.parsing.draft import Draft
 from inspector.parsing.names import FOREIGN_ROOTS, FORMATTING, HEADINGS, SKELETON
-from inspector.parsing.tokenizer import FOREIGN_MARKUP, LINE_BREAK, MARKUP, Dialect, Restart
+from inspector.parsing.tokenizer import FOREIGN_MARKUP, MARKUP, Dialect, Restart
 from inspector.parsing.tokens import DOCTYPE, END, Tokens, scan
 from inspector.parsing.tree import ELEMENT, Shape, Tree
-from inspector.spans import NOWHERE, Span
+from inspector.spans import NOWHERE, Lines, Span
 
 _Tags = tuple[Span, Span | None]
 """An element's start tag and end tag."""
@@ -61,10 +60,10 @@ def build_browser_tree(source: str) -> Tree:
 
 def _locate_tags(source: str, nodes: list[Node]) -> dict[int, _Tags]:
     """Return the tags of each written element. turbohtml's own offsets take CRLF for one character."""
-    lines = array("i", chain((0, 0), (found.end() for found in LINE_BREAK.finditer(source))))
+    lines = Lines(source).starts
 
     def span(place: tuple[int, int, int, int, int, int]) -> Span:
-        return Span(lines[place[0]] + place[1], lines[place[3]] + place[4])
+        return Span(lines[place[0] - 1] + place[1], lines[place[3] - 1] + place[4])
 
     return {
         position: (span(location.start_tag), location.end_tag and span(location.end_tag))

@@ -71,7 +71,9 @@ class Events:
         tree, element = self.tree, self.around(index)
         if element == NOWHERE:
             return ()
-        return (*tree.path(element), tree.name(element)) if tree.is_in_paths(element) else (*tree.path(element),)
+        return (
+            (*tree.path(element), tree.name(element)) if tree.is_in_paths(element) else (*tree.path(element),)
+        )
 
     def paths(self) -> list[tuple[str, ...]]:
         """Return every event's path. Equal paths are one object, so depth costs little memory."""
@@ -116,7 +118,9 @@ def link_events(tokens: Tokens, tree: Tree) -> Events:
         if nearest >= 0 and _is_part_of(tree, owners[covering_place], span):
             nodes[index] = owners[covering_place]
             continue
-        while covering != NOWHERE and (tree.kinds[covering] != trees.ELEMENT or tree.ends[covering] < span.end):
+        while covering != NOWHERE and (
+            tree.kinds[covering] != trees.ELEMENT or tree.ends[covering] < span.end
+        ):
             covering = tree.parents[covering]
         nodes[index] = covering
         loose.add(index)

@@ -10,8 +10,7 @@ from typing import NamedTuple
 from turbohtml import Token, Tokenizer, TokenType
 
 from inspector.parsing.names import FOREIGN_ROOTS, RAW_TEXT
-
-LINE_BREAK = re.compile(r"\r\n?|\n")
+from inspector.spans import LINE_BREAK
 
 _CHUNK = 8192  # Code points fed at a time, and so the most work that a restart throws away.
 _STEERED = RAW_TEXT | FOREIGN_ROOTS

@@ -15,5 +15,7 @@ def tokenizer_tests(corpus):
 def all_inputs(corpus):
     inputs = [test["input"] for test in tokenizer_tests(corpus)]
     for path in sorted((corpus / "html5lib-tests" / "tree-construction").glob("*.dat")):
-        inputs += re.findall(r"^#data\n(.*?)\n?^#errors", path.read_bytes().decode(), re.DOTALL | re.MULTILINE)
+        inputs += re.findall(
+            r"^#data\n(.*?)\n?^#errors", path.read_bytes().decode(), re.DOTALL | re.MULTILINE
+        )
     return inputs

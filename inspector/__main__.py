@@ -1,0 +1,46 @@
+"""Runs a command if the first argument names one, and otherwise opens the window."""
+
+import argparse
+import sys
+
+from inspector import __version__
+from inspector.cli import COMMANDS
+
+
+def main() -> int:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()  # In a frozen program the worker starts here too.
+    if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
+        from inspector.cli.app import run_command
+
+        return run_command(sys.argv[1], sys.argv[2:])
+    options = _window_arguments().parse_args()
+    from inspector.ui.launch import open_window
+
+    return open_window(options)
+
+
+def _window_arguments() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="scrape-inspector",
+        description="Open the window, and see a page as your scraper sees it.",
+        epilog=f"Commands that need no display: {', '.join(COMMANDS)}. See scrape-inspector COMMAND --help.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("source", nargs="?", metavar="SOURCE", help="a file, capture, folder or URL, or -")
+    parser.add_argument("--recipe", metavar="FILE", help="a recipe to open")
+    parser.add_argument("--filter", metavar="SCRIPT", help="an SFL script to run")
+    parser.add_argument("--parser", type=str.lower, choices=["lxml", "browser"], help="whose tree to show")
+    parser.add_argument("--encoding", metavar="NAME", help="overrules what the page declares")
+    parser.add_argument("--page", type=int, metavar="INDEX", help="a page of a capture or folder")
+    parser.add_argument(
+        "--screenshot", metavar="FILE.png", help="save the window once it is filled, and exit"
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    return parser
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,28 @@
+"""Runs one command, and turns bad input into one message and exit status 2."""
+
+import io
+import sys
+from importlib import import_module
+
+import typer
+
+from inspector.cli import COMMANDS
+from inspector.cli.output import printable
+from inspector.errors import InspectorError
+
+
+def run_command(name: str, arguments: list[str]) -> int:
+    """Run the command called `name`, importing no other, and return its exit status."""
+    for output in (sys.stdout, sys.stderr):
+        if isinstance(output, io.TextIOWrapper):
+            output.reconfigure(errors="backslashreplace")  # A console may lack a page's characters.
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.command()(getattr(import_module(f"inspector.cli.{COMMANDS[name]}"), f"{name}_command"))
+    try:
+        app(arguments, prog_name=f"scrape-inspector {name}")
+    except InspectorError as error:
+        print(printable(error.message), file=sys.stderr)
+        return 2
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    return 0
