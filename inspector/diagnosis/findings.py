@@ -1,0 +1,41 @@
+"""What a diagnosis reports. These are plain data, cheap to import and to send to the window."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from inspector.spans import Span
+
+Severity = Literal["note", "warning"]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One thing that the user should know, and the place in the source that it is about."""
+
+    kind: str
+    message: str
+    span: Span | None = None
+    severity: Severity = "note"
+    encodings: tuple[str, ...] = ()
+    """For a finding about the encoding, the others that are worth a try, likeliest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """One cause of disagreement between lxml's tree and a browser's. `span` is the token responsible."""
+
+    kind: str
+    message: str
+    span: Span | None
+    harmless: bool
+    """Whether a selector for the page's content is unlikely to notice."""
+    count: int
+    """How many elements and texts it affects, not counting what is inside those that it moves."""
+    lxml_nodes: Sequence[int]
+    browser_nodes: Sequence[int]
+    """With `lxml_nodes`, those elements and texts in each tree that has them, in document order."""
+
+    @property
+    def severity(self) -> Severity:
+        return "note" if self.harmless else "warning"
