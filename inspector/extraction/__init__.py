@@ -1,0 +1,1 @@
+"""Queries, recipes and the records that they give."""
