@@ -3,7 +3,6 @@
 import re
 
 import parsel
-import turbohtml
 
 from inspector.parsing.browser_tree import build_browser_tree
 from inspector.parsing.events import link_events
@@ -13,7 +12,7 @@ from inspector.parsing.tokens import scan
 from inspector.parsing.tree import COMMENT, ELEMENT, TEXT
 
 # The two things that give no token: `</>`, and a tag that the end of input cuts off.
-NO_TOKEN = re.compile(r"(?:</>|<!\[CDATA\[\]\]>)*(?:</?[a-zA-Z].*|<!\[CDATA\[|\]\]>)?", re.DOTALL)
+NO_TOKEN = re.compile(r"(?:</>)*(?:</?[a-zA-Z].*)?", re.DOTALL)
 
 
 def build(source, parser):
@@ -50,7 +49,9 @@ def check_tree(tree):
         if kind == ELEMENT and span:
             _check_element(tree, node, clean)
         elif kind == COMMENT and span:
-            assert list(stream(clean(span.slice(source)))) == [("comment", tree.texts[node])]
+            ((event, body),) = stream(clean(span.slice(source)))
+            assert event == "comment"
+            assert body == tree.texts[node] or span.end == len(source)  # parsel trims the end of the page.
         elif kind == TEXT:
             total += len(tree.texts[node])
             if alignment := tree.alignment(node):
@@ -85,7 +86,7 @@ def _check_characters(source, text, alignment):
     for offset, character in enumerate(text):
         written = alignment.to_source(offset, offset + 1).slice(source)
         readings = (written, newlines(written.replace("\0", "")), written.replace("\0", "\ufffd"))
-        assert character in readings or character in turbohtml.unescape(written)
+        assert character in readings or character in next(stream(written))[1]
 
 
 def check_same_as_parsel(tree):

@@ -4,8 +4,9 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import lru_cache
 
-from turbohtml import unescape
+from turbohtml import tokenize
 
 from inspector.spans import Span
 
@@ -107,7 +108,7 @@ def _rewrite(found: re.Match[str], text: str, offset: int, references: _Referenc
         if text.startswith(written, offset):
             return 0, ""
         return len(written), "\ufffd" if written == "\0" and text.startswith("\ufffd", offset) else ""
-    decoded = unescape(written)
+    decoded = _unescape(written)
     if decoded == written or references is _References.KEPT:
         return 0, ""
     # An old name needs no semicolon: in `&notit;` only `&not` is the reference.
@@ -118,3 +119,9 @@ def _rewrite(found: re.Match[str], text: str, offset: int, references: _Referenc
     if references is _References.AS_IN_ATTRIBUTES and is_open_name and (rest or follower == "="):
         return 0, ""
     return used, decoded[: len(decoded) - len(rest)]
+
+
+@lru_cache(maxsize=1024)
+def _unescape(reference: str) -> str:
+    """Decode as the tokenizer does. The usual `unescape` functions drop noncharacters, which it keeps."""
+    return "".join(token.data or "" for token in tokenize(reference))

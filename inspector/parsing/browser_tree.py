@@ -76,7 +76,7 @@ def _dialect(nodes: list[Node], tags: dict[int, _Tags]) -> Dialect:
     """Return the dialect in which raw text begins just where it did when the tree was built."""
     elements = {start_tag.start: nodes[position] for position, (start_tag, _) in tags.items()}
 
-    def follow_tree(source: str, tag: Token, start: int, end: int) -> Restart | None:
+    def follow_tree(tag: Token, start: int) -> Restart | None:
         element = elements.get(start)
         if not isinstance(element, Element):
             return MARKUP

@@ -7,7 +7,7 @@ from turbohtml import Token, TokenType, tokenize
 
 from inspector.loading.decoding import decode
 from inspector.parsing.attributes import token_attributes
-from inspector.parsing.tokenizer import event_dialect, read_tokens, token_end
+from inspector.parsing.tokenizer import read_tokens, token_end
 from inspector.parsing.tokens import comment_body, open_instruction, text_end
 
 Doctype = tuple[str | None, str | None, str | None]
@@ -22,7 +22,7 @@ def stream(html: str | bytes, encoding: str | None = None) -> Iterator[tuple[str
     source = decode(html, encoding=encoding).source
     text, text_start, start, written = "", 0, 0, ""
     text_type, start_type, end_type = TokenType.TEXT, TokenType.START_TAG, TokenType.END_TAG
-    for token, start in read_tokens(source, event_dialect):
+    for token, start in read_tokens(source):
         kind = token.type
         if kind is text_type:
             if not text:

@@ -3,7 +3,6 @@
 turbohtml alone decides where raw text begins. To overrule it, a fresh tokenizer is started at that place.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -12,9 +11,8 @@ from turbohtml import Token, Tokenizer, TokenType
 from inspector.parsing.names import FOREIGN_ROOTS, RAW_TEXT
 from inspector.spans import LINE_BREAK
 
-_CHUNK = 8192  # Code points fed at a time, and so the most work that a restart throws away.
+_FIRST_CHUNK, _LARGEST_CHUNK = 256, 16384  # Code points fed at a time. A restart throws the rest away.
 _STEERED = RAW_TEXT | FOREIGN_ROOTS
-_PLAIN_TITLE = re.compile(r"[^<]*</title[\s/>]", re.IGNORECASE)
 
 
 class Restart(NamedTuple):
@@ -26,27 +24,16 @@ class Restart(NamedTuple):
 MARKUP = Restart("")
 FOREIGN_MARKUP = Restart("<svg>")
 
-Dialect = Callable[[str, Token, int, int], Restart | None]
-"""Given the source and a start tag with its start and end, says whether to restart after that tag."""
+Dialect = Callable[[Token, int], Restart | None]
+"""Given a start tag and its offset, says whether to restart after that tag."""
 
 
-def event_dialect(source: str, tag: Token, start: int, end: int) -> Restart | None:
-    """Follow lxml on `noscript` and `<script/>`, and read a `title` as text inside SVG too."""
-    if tag.tag in FOREIGN_ROOTS:
-        return None
-    if tag.tag == "noscript" or tag.self_closing:
-        return MARKUP
-    if tag.tag == "title" and not _PLAIN_TITLE.match(source, end):
-        return Restart("<title>")
-    return None
+def lxml_dialect(tag: Token, start: int) -> Restart | None:
+    """Read markup after `noscript` and `<script/>`, and make no exceptions inside SVG or MathML."""
+    return MARKUP if tag.self_closing or tag.tag == "noscript" or tag.tag in FOREIGN_ROOTS else None
 
 
-def lxml_dialect(source: str, tag: Token, start: int, end: int) -> Restart | None:
-    """Like the events, but with no notion of SVG or MathML, so that a CDATA section is a comment."""
-    return MARKUP if tag.tag in FOREIGN_ROOTS else event_dialect(source, tag, start, end)
-
-
-def read_tokens(source: str, dialect: Dialect) -> Iterator[tuple[Token, int]]:
+def read_tokens(source: str, dialect: Dialect = lxml_dialect) -> Iterator[tuple[Token, int]]:
     """Yield each token with its offset in `source`."""
     origin, primer = 0, ""
     next_break, start_tag = LINE_BREAK.search, TokenType.START_TAG
@@ -57,11 +44,9 @@ def read_tokens(source: str, dialect: Dialect) -> Iterator[tuple[Token, int]]:
                 line, line_start = line + 1, found.end()
             start = line_start + token.col
             yield token, start
-            if token.type is start_tag and token.tag in _STEERED:
-                end = token_end(source, start, token.source or "")
-                if restart := dialect(source, token, start, end):
-                    origin, primer = end, restart.primer
-                    break
+            if token.type is start_tag and token.tag in _STEERED and (restart := dialect(token, start)):
+                origin, primer = token_end(source, start, token.source or ""), restart.primer
+                break
         else:
             return
 
@@ -80,6 +65,8 @@ def token_end(source: str, start: int, written: str) -> int:
 def _feed(source: str, origin: int, primer: str) -> Iterator[Token]:
     tokenizer = Tokenizer(capture_source=True)
     list(tokenizer.feed(primer))
-    for offset in range(origin, len(source), _CHUNK):
-        yield from tokenizer.feed(source[offset : offset + _CHUNK])
+    offset, size = origin, _FIRST_CHUNK
+    while offset < len(source):
+        yield from tokenizer.feed(source[offset : offset + size])
+        offset, size = offset + size, min(2 * size, _LARGEST_CHUNK)
     yield from tokenizer.close()

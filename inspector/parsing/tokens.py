@@ -10,7 +10,7 @@ from turbohtml import Token, TokenType
 
 from inspector.parsing.alignment import align
 from inspector.parsing.strings import Strings
-from inspector.parsing.tokenizer import Dialect, event_dialect, lxml_dialect, read_tokens, token_end
+from inspector.parsing.tokenizer import Dialect, lxml_dialect, read_tokens, token_end
 from inspector.spans import NOWHERE, Span
 
 TEXT, START, END, COMMENT, DOCTYPE = range(5)
@@ -30,7 +30,6 @@ class Tokens:
     values: list[str] | Strings = field(default_factory=list)
     """A tag's or doctype's name, or the decoded content of a text or comment."""
     self_closing: set[int] = field(default_factory=set)
-    has_cdata: bool = False
 
     def __len__(self) -> int:
         return len(self.kinds)
@@ -53,7 +52,7 @@ class Tokens:
         return alignment and [alignment.to_source(*part) for part in ranges]
 
 
-def scan(source: str, dialect: Dialect = event_dialect) -> Tokens:
+def scan(source: str, dialect: Dialect = lxml_dialect) -> Tokens:
     """Tokenize all of `source`."""
     tokens = Tokens()
     kinds, starts, ends = tokens.kinds, tokens.starts, tokens.ends
@@ -62,8 +61,7 @@ def scan(source: str, dialect: Dialect = event_dialect) -> Tokens:
     for token, start in read_tokens(source, dialect):
         kind, written = token.type, token.source
         if kind is text_type:
-            if written:
-                tokens.has_cdata = True
+            if written:  # Only a CDATA section has one, and its position points inside it.
                 start = max(0, source.rfind(_CDATA_OPEN, 0, start + 1))
             if in_text:
                 values[-1] += token.data or ""
@@ -104,10 +102,9 @@ def scan(source: str, dialect: Dialect = event_dialect) -> Tokens:
 def scan_as_lxml(source: str, events: Tokens) -> Tokens:
     """Return the tokens as lxml reads them, which for nearly every page are the `events` themselves."""
     if "\0" not in source:
-        has_cdata = events.has_cdata or "<![CDATA[]]>" in source
-        return scan(source, lxml_dialect) if has_cdata else events
+        return events
     # parsel removes NULs before lxml sees the text.
-    tokens = scan(source.replace("\0", ""), lxml_dialect)
+    tokens = scan(source.replace("\0", ""))
     removed = [found.start() - count for count, found in enumerate(re.finditer("\0", source))]
     tokens.starts = array("i", (start + bisect_right(removed, start) for start in tokens.starts))
     tokens.ends = array("i", (end + bisect_left(removed, end) for end in tokens.ends))

@@ -149,9 +149,11 @@ class Tree:
         if self.parser == "browser":
             values = read_attributes(written)
             return {name: values.get(fold_name(name)) or "" for name in present}
+        # The names are lxml's own, since it cuts long ones short.
+        pairs = zip(present, read_attributes(written.replace("\0", "")).values(), strict=False)
         return {
             name: (name if name in _LXML_BOOLEANS else "") if value is None else value
-            for name, value in read_attributes(written.replace("\0", "")).items()
+            for name, value in pairs
         }
 
     def attribute(self, node: int, name: str) -> str | None:
