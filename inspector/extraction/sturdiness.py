@@ -1,0 +1,111 @@
+"""Judges how likely a class, id or attribute is to outlive the site's next build and to hold on its other pages.
+
+A cost is lower for what is sturdier. Costs add up along a selector, and the cheapest selector wins.
+"""
+
+import re
+from functools import lru_cache
+
+from inspector.parsing.names import names
+
+POSITION_COST = 7.0
+_WEAK_COST = 4.5
+
+_GENERATED = re.compile(
+    r"""
+      ^(css|jsx|svelte|astro|emotion|jss|makeStyles|styled)-(?=.*\d|[a-z]{6,7}$)   # CSS in JavaScript
+    | ^sc-[a-zA-Z0-9]{5,}(-\d+)?$ | ^_ng(content|host)- | ^ng-tns- | ^data-v-
+    | __(?=[\w-]{5}$)(?=.*\d.*[a-zA-Z]|.*[A-Z].*[A-Z]|.+[A-Z].*\d)                 # CSS modules
+    | ^mw[A-Z0-9_-][\w-]{1,3}$(?<!mw-[a-z]{3})                                     # MediaWiki's Parsoid
+    | ^:r\w+:$ | ^«r\w+»$ | ^_[rR]_\w+_$                                           # React's useId
+    | ^(ember|yui|ext-gen|ext-comp|gwt-uid|ui-id|mui|radix|headlessui|j_idt?)[-_:\w]*\d
+    | \d{3} | ^[\W_]*\d+$                                                          # Keys of a database
+    | ^(post|item|comment|node|page|product|entry|user|cat|term|tag|id)([-_]?(id|item))?[-_]\d+$
+    """,
+    re.VERBOSE,
+)
+_HASH = re.compile(
+    r"""
+      .*\d[a-zA-Z]{1,3}\d.* | \d+[a-zA-Z]+\d.* | (?=(.*\d){2})[0-9a-f]{6,}
+    | (?=.*[a-z])(?=.*[A-Z])[a-zA-Z]*\d+[a-z][a-zA-Z]?([A-Z].*)?
+    | (?=(.*[a-z][A-Z]){2})(?!.*[a-z]{4})(?!.*[a-z]{3}.*[a-z]{3})[a-zA-Z0-9]{5,8}
+    """,
+    re.VERBOSE,
+)
+_UTILITY = re.compile(
+    r"""
+      .*[:\[/!@].* | -?[mp][trblxyse]?-(\w\w-)?(n?[\d.]+|auto|px) | (col|offset|order|span|grid|gap)[-_]?(\w\w-)?\d+
+    | (col|cols|d|w|h|min|max|bg|fs|fw|lh|z|g|u|fa|flex|float|pull|push|align|justify|items|self|font|border|rounded
+       |shadow|space|gap|leading|tracking|overflow|opacity|position|hidden|visible|margin|padding|cursor|transition
+       |small|medium|large|xs|sm|md|lg|xl|uk|pure|size|color|width|grid-cols)-.*
+    | text-(xs|sm|md|base|lg|\d?xl|left|right|center|start|end|justify|muted|white|black|dark|light|primary
+       |secondary|uppercase|nowrap|\w+-\d+|\w\w-\w+)
+    | align(left|right|center|none|wide|full)
+    """,
+    re.VERBOSE,
+)
+_LAYOUT_WORDS = names(
+    """absolute block bold border center centered cf clear clearfix col column columns container container-fluid fa
+    fab far fas fixed flex fluid grid group inline inline-block inner italic large left medium noprint nowrap
+    outer relative right rounded shadow small sticky truncate underline uppercase wrap wrapper"""
+)
+_STATE = re.compile(
+    r"""
+      (is|has|no|not|js|ng|with|status|format)[-_].*
+    | (.*[-_])?(active|selected|current|open|opened|closed|collapsed|expanded|disabled|checked|focus|hover|hidden
+       |hide|show|visible|invisible|loading|loaded|lazy|lazyload|lazyloaded|odd|even|first|last|alt)
+    | current[-_].*
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+_ATTRIBUTE_COSTS = {
+    **dict.fromkeys(names("itemprop data-testid data-test data-test-id data-qa data-cy data-hook"), 0.4),
+    **dict.fromkeys(names("property name itemtype http-equiv"), 0.9),
+    **dict.fromkeys(names("id rel role for headers slot"), 1.5),
+    **dict.fromkeys(names("type aria-label hreflang scope action"), 2.5),
+    **dict.fromkeys(names("href title alt value src placeholder"), 3.5),
+}
+_DATA_COST = 1.4
+_LONGEST_VALUE = 60
+
+
+@lru_cache(maxsize=20_000)
+def is_generated(name: str) -> bool:
+    """Say whether a program made up this class or id, so that it changes with the build or with the page."""
+    pieces = re.split(r"[\W_]+", name[:200])
+    return bool(_GENERATED.search(name[:200])) or any(
+        len(piece) > 4 and _HASH.fullmatch(piece) for piece in pieces
+    )
+
+
+@lru_cache(maxsize=20_000)
+def is_meaningful(name: str) -> bool:
+    """Say whether a class or id tells what an element is, and not how it looks or what state it is in."""
+    is_weak = len(name) < 2 or name in _LAYOUT_WORDS or _UTILITY.fullmatch(name) or _STATE.fullmatch(name)
+    return not is_weak and not is_generated(name)
+
+
+def name_cost(name: str) -> float | None:
+    """Return the cost of relying on a class or id; `None` if it is not to be relied on."""
+    if len(name) > _LONGEST_VALUE or is_generated(name):
+        return None
+    if not is_meaningful(name):
+        return _WEAK_COST
+    return 2.5 if any(map(str.isdigit, name)) else 1.0
+
+
+def attribute_cost(name: str, value: str | None = None) -> float | None:
+    """Return the cost of relying on an attribute's value, or without one on its being there."""
+    is_data = name.startswith("data-") and not is_generated(name)
+    cost = _ATTRIBUTE_COSTS.get(name, _DATA_COST if is_data else None)
+    if value is None:
+        return 2.2 if is_data or name in ("itemscope", "datetime") else None
+    if cost is None or not value or len(value) > _LONGEST_VALUE or re.search(r"[\n\r\t{<]", value):
+        return None
+    if name in ("href", "src", "alt", "title"):
+        return cost + 2 * is_generated(value) if value != "#" else None
+    if is_generated(value):
+        return None
+    is_setting = value in ("true", "false", "nofollow", "noopener", "noreferrer") or " " in value
+    return max(cost, 3.5) if is_setting or not is_meaningful(value) else cost
