@@ -46,6 +46,7 @@ class Checker:
         self._text = text
         self._schema = schema
         self._shapes: dict[Node, Shape] = {}
+        self._partners: dict[Node, Node] = {}  # What each side of a comparison is compared with.
         self._block: Block | None = None
         self._component = _OPEN_COMPONENT
         assignments = [statement for statement in statements if isinstance(statement, Assignment)]
@@ -98,7 +99,12 @@ class Checker:
             self._check(block.condition)
 
     def _check(self, root: Node) -> None:
-        for node in walk(root):
+        nodes = walk(root)
+        for node in nodes:
+            if isinstance(node, Comparison):
+                self._partners.update(pairwise(node.parts))
+                self._partners.update(pairwise(reversed(node.parts)))
+        for node in nodes:
             self._shapes[node] = shape = self._shape(node)
             if shape.type is Type.ATTRIBUTE:
                 self.attributes.add(node)
@@ -123,21 +129,26 @@ class Checker:
                 return Shape(Type.BOOLEAN)
 
     def _field_type(self, node: Field) -> Type:
+        found = self._component.fields.get(node.name, self._component.others)
         name = shorten(node.name)
-        quoting = f"If it is text, put it in quotes: `'{name}'`."
-        if node.name in self.variables:
-            quoting = f"Did you mean `@{name}`?"
         if self._block is None:
-            self._error(f"A variable cannot be set from a field, but found `{name}`. {quoting}", node.span)
-            return Type.ANY
-        fields = self._component.fields
-        found = fields.get(node.name, self._component.others)
-        if found is None:
-            advice = _nearest(node.name, [*fields, *BOOLEANS]) or f"{_listing('fields', fields)} {quoting}"
-            if node.name in self.variables:
-                advice = quoting
-            self._error(f"`{shorten(self._block.name)}` has no field `{name}`. {advice.strip()}", node.span)
-        return found or Type.ANY
+            finding = f"A variable cannot be set from a field, but found `{name}`."
+        elif found is None:
+            finding = f"`{shorten(self._block.name)}` has no field `{name}`."
+        else:
+            return found
+        self._error(f"{finding} {self._field_advice(node)}", node.span)
+        return Type.ANY
+
+    def _field_advice(self, node: Field) -> str:
+        name, fields = shorten(node.name), self._component.fields
+        if node.name in self.variables:
+            return f"Did you mean `@{name}`?"
+        # In `title == kettle` the nearest name is `title`, but nobody compares a field with itself.
+        partner = self._partners.get(node)
+        others = [known for known in fields if not (isinstance(partner, Field) and partner.name == known)]
+        quoting = f"{_listing('fields', fields)} If it is text, put it in quotes: `'{name}'`.".lstrip()
+        return _nearest(node.name, [*others, *BOOLEANS]) or quoting
 
     def _variable_value(self, node: Variable) -> object:
         if node.name in self.variables:

@@ -1,18 +1,15 @@
 """The grammar of a statement, and the node that each of its rules builds."""
 
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from inspector.errors import InspectorError
+import lark
+
 from inspector.sfl import nodes
 from inspector.sfl.operators import OPERATORS, Operator
 from inspector.sfl.scanner import Token
 from inspector.sfl.schema import BOOLEANS
-from inspector.sfl.values import MAX_DIGITS, read_number, shorten
+from inspector.sfl.values import read_number
 from inspector.spans import Span
-
-if TYPE_CHECKING:
-    from lark import Lark
 
 GRAMMAR = """
 ?start: block | assignment
@@ -44,33 +41,23 @@ class StatementParser:
     """Takes the tokens of one statement in turn."""
 
     def __init__(self) -> None:
-        import lark  # Importing the package should not pay for this until a script is parsed.
-
-        self._lark = lark
-        self._parser = _tables().parse_interactive("")
+        self._parser = _TABLES.parse_interactive("")
 
     def accepts(self, token: Token) -> bool:
         """Take `token`, and tell whether the grammar allows it here."""
         try:
-            self._parser.feed_token(self._lark.Token(token.kind, token.text, token.start))
-        except self._lark.UnexpectedToken:
+            self._parser.feed_token(lark.Token(token.kind, token.text, token.start))
+        except lark.UnexpectedToken:
             return False
         return True
 
     def finish(self) -> nodes.Statement | None:
         """Return the statement, or None if it is incomplete."""
         try:
-            statement: nodes.Statement = self._parser.feed_token(self._lark.Token("$END", ""))
-        except self._lark.UnexpectedToken:
+            statement: nodes.Statement = self._parser.feed_token(lark.Token("$END", ""))
+        except lark.UnexpectedToken:
             return None
         return statement
-
-
-@cache
-def _tables() -> "Lark":
-    from lark import Lark
-
-    return Lark(GRAMMAR, parser="lalr", lexer="basic", keep_all_tokens=True, transformer=_Builder())
 
 
 def _span(first: Any, last: Any = None) -> Span:
@@ -115,15 +102,7 @@ class _Builder:
         return nodes.Group(_span(items[0], items[2]), items[1])
 
     def number(self, items: list[Any]) -> nodes.Node:
-        (token,) = items
-        value = read_number(token)
-        if value is None:
-            raise InspectorError(
-                f"Expected a number of at most {MAX_DIGITS} characters, but `{shorten(token, 12)}` has "
-                f"{len(token):,}. If it is an identifier, put it in quotes.",
-                _span(token),
-            )
-        return nodes.Constant(_span(token), value)
+        return nodes.Constant(_span(items[0]), read_number(items[0]))
 
     def string(self, items: list[Any]) -> nodes.Node:
         (token,) = items
@@ -135,3 +114,6 @@ class _Builder:
 
     def members(self, items: list[Any]) -> nodes.Node:
         return nodes.Constant(_span(items[0], items[-1]), [item.value for item in items[1:-1:2]])
+
+
+_TABLES = lark.Lark(GRAMMAR, parser="lalr", lexer="basic", keep_all_tokens=True, transformer=_Builder())

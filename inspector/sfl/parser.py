@@ -1,6 +1,5 @@
 """Parses a script one statement at a time, so that an error in one does not hide those in the rest."""
 
-from inspector.errors import InspectorError
 from inspector.sfl import slips
 from inspector.sfl.context import Context
 from inspector.sfl.grammar import StatementParser
@@ -24,42 +23,37 @@ def parse(text: str) -> tuple[list[Statement], list[Problem]]:
     while start < len(tokens) and len(errors) < MAX_ERRORS:
         end = _end_of_statement(tokens, start)
         own = tokens[start:end]
-        try:
-            statements.append(_statement(text, own, tokens[end] if end < len(tokens) else None))
-        except InspectorError as error:
-            span = error.span or own[0].span
-            problem = Problem(error.message, span)
-            if runaway := _runaway_string(text, own, span):
-                blame = slips.open_string(runaway)
-                problem = Problem(blame.message, blame.span or runaway.span)
+        outcome = _statement(text, own, tokens[end] if end < len(tokens) else None)
+        if isinstance(outcome, Problem):
+            if runaway := _runaway_string(text, own, outcome.span):
+                outcome = slips.open_string(runaway)
                 # Strings and code have changed places since that quote, so scan again from the next line.
-                tokens = scan_code(text, problem.span.end)
+                tokens = scan_code(text, outcome.span.end)
                 end = _next_statement(tokens)
-            errors.append(problem)
+            errors.append(outcome)
             if own[0].kind == "VARIABLE":
                 statements.append(Assignment(own[0].text[1:], None))
+        else:
+            statements.append(outcome)
         separates = end > 0 and _kinds(tokens, end - 1, 4) == ["RBRACE", "AND", "NAME", "LBRACE"]
         start = end + 1 if separates else end
     return statements, errors
 
 
-def _statement(text: str, tokens: list[Token], following: Token | None) -> Statement:
+def _statement(text: str, tokens: list[Token], following: Token | None) -> Statement | Problem:
     parser = StatementParser()
     context = Context()
     for token in tokens:
         if not parser.accepts(token):
-            raise slips.unexpected(text, context, token)
+            return slips.unexpected(text, context, token)
         context.take(token)
         if context.depth > MAX_DEPTH:
-            raise InspectorError(
+            return Problem(
                 f"Expected at most {MAX_DEPTH} levels of parentheses, lists and `not`, but this "
                 f"`{token.text}` opens one more.",
                 token.span,
             )
-    statement = parser.finish()
-    if statement is None:
-        raise slips.unfinished(context, tokens[-1], following)
-    return statement
+    return parser.finish() or slips.unfinished(context, tokens[-1], following)
 
 
 def _kinds(tokens: list[Token], start: int, count: int) -> list[str]:

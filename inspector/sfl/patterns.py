@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from inspector.errors import InspectorError
@@ -11,7 +12,9 @@ if TYPE_CHECKING:
     import regex
 
 TIME_LIMIT = 1.0
-"""Seconds that one search may take."""
+"""Seconds that one search may take, or an unbroken series of them beyond their allowances."""
+ALLOWANCE = 2e-4
+"""Seconds that a search may take without counting as slow, and as much again for each 200 characters."""
 MAX_SIZE = 50_000
 """Items that a pattern may have once its repeats are written out, which is what compiling does."""
 
@@ -22,19 +25,39 @@ _VERBOSE_FLAG = re.compile(r"\(\?[a-zA-Z01]*x")
 _REPEAT = re.compile(r"\{(?=[0-9,])0*([0-9]*)(?:,[0-9]*)?\}")
 
 
-def search(pattern: str, text: str) -> bool:
-    """Tell whether `pattern` matches anywhere in `text`."""
-    try:
-        return compile_pattern(pattern).search(text, timeout=TIME_LIMIT) is not None
-    except TimeoutError:
-        raise InspectorError(
-            f"The pattern {show(pattern)} was stopped after {TIME_LIMIT:g} s on {show(text)}. "
-            "A repeat inside a repeat, as in `(a+)+`, is the usual cause."
-        ) from None
-    except (MemoryError, RuntimeError):
-        raise InspectorError(
-            f"The pattern {show(pattern)} could not finish on {show(text)}. Does it call itself without end?"
-        ) from None
+class _Searcher:
+    """Searches on a budget of time, which pauses refill.
+
+    A pattern that is merely slow is thus stopped on a table of records, but not in a crawl of many hours.
+    """
+
+    def __init__(self) -> None:
+        self._left = TIME_LIMIT
+        self._idle_since = monotonic()
+
+    def search(self, pattern: str, text: str) -> bool:
+        """Tell whether `pattern` matches anywhere in `text`."""
+        compiled = compile_pattern(pattern)
+        started = monotonic()
+        budget = min(self._left + started - self._idle_since, TIME_LIMIT) + ALLOWANCE * (1 + len(text) / 200)
+        try:
+            match = compiled.search(text, timeout=budget)
+        except TimeoutError:
+            self._left = TIME_LIMIT
+            raise InspectorError(
+                f"The pattern {show(pattern)} takes too long, and was stopped at {show(text)}. "
+                "Repeats that can match the same text, as in `(a|aa)+` or `.*.*`, are the usual cause."
+            ) from None
+        except (MemoryError, RuntimeError):
+            raise InspectorError(
+                f"The pattern {show(pattern)} could not finish on {show(text)}. Does it call itself?"
+            ) from None
+        self._idle_since = monotonic()
+        self._left = max(budget - (self._idle_since - started), 0)
+        return match is not None
+
+
+search = _Searcher().search
 
 
 @lru_cache(maxsize=256)

@@ -6,7 +6,6 @@ from inspector.errors import InspectorError
 from inspector.sfl.checker import Checker
 from inspector.sfl.evaluator import Fields
 from inspector.sfl.nodes import Field, walk
-from inspector.sfl.parser import parse
 from inspector.sfl.reasons import Condition
 from inspector.sfl.results import Problem, Verdict
 from inspector.sfl.schema import Schema
@@ -27,7 +26,7 @@ class Script:
         """The names that have a block, in order of first appearance."""
         self._blocks = checked.blocks
         self._conditions = {
-            name: Condition(text, block.condition, dict(checked.variables), checked.attributes)
+            name: Condition(text, block.condition, checked.variables, checked.attributes)
             for name, block in checked.blocks.items()
             if block.condition
         }
@@ -93,6 +92,8 @@ def problems(text: str, schema: Schema | None = None) -> list[Problem]:
 
 
 def _analyse(text: str, schema: Schema | None) -> tuple[Checker, list[Problem]]:
+    from inspector.sfl.parser import parse  # Lark and its tables wait until there is a script.
+
     statements, syntax_errors = parse(text)
     checked = Checker(text, statements, schema)
     return checked, sorted([*syntax_errors, *checked.problems], key=lambda problem: problem.span)

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from inspector.errors import InspectorError
 from inspector.sfl.context import OPERAND_STARTS, Context, Next
+from inspector.sfl.results import Problem
 from inspector.sfl.scanner import CLOSER_OF, Token
 from inspector.sfl.schema import KEYWORDS
 from inspector.sfl.values import shorten
@@ -54,7 +54,7 @@ _BORROWED = {
 }
 
 
-def unexpected(text: str, context: Context, found: Token) -> InspectorError:
+def unexpected(text: str, context: Context, found: Token) -> Problem:
     """Return the error for a token that the grammar does not allow."""
     previous = context.previous
     if found.kind == "OPEN_STRING" and not (previous and _ends_in_backslash(previous)):
@@ -62,12 +62,10 @@ def unexpected(text: str, context: Context, found: Token) -> InspectorError:
     if previous and _is_miscased(previous) and not _is_miscased(found):
         return _miscased(previous)
     advice = next(filter(None, (rule(text, context, found) for rule in _RULES)), "")
-    return InspectorError(
-        f"Expected {_expected(context)}, but found {_name(found)}. {advice}".strip(), found.span
-    )
+    return Problem(f"Expected {_expected(context)}, but found {_name(found)}. {advice}".strip(), found.span)
 
 
-def unfinished(context: Context, last: Token, following: Token | None) -> InspectorError:
+def unfinished(context: Context, last: Token, following: Token | None) -> Problem:
     """Return the error for a statement that stops after `last`, where `following` starts another."""
     if _is_miscased(last):
         return _miscased(last)
@@ -76,17 +74,17 @@ def unfinished(context: Context, last: Token, following: Token | None) -> Inspec
     if opener and (opener is last or context.next in (Next.OPERATOR, Next.COMMA)):
         closer = CLOSER_OF[opener.text]
         message = f"Expected `{closer}`, but found {found}. This `{opener.text}` is never closed."
-        return InspectorError(message, opener.span)
+        return Problem(message, opener.span)
     message = f"Expected {_EXPECTED[context.next]} after {_name(last)}, but found {found}."
     if context.next is Next.BRACE:
         message += " A block is written `name { condition }`."
-    return InspectorError(message, last.span)
+    return Problem(message, last.span)
 
 
-def open_string(token: Token) -> InspectorError:
+def open_string(token: Token) -> Problem:
     """Return the error for a string whose closing quote was left out, placed on its first line."""
     line = re.split(r"[\r\n]", token.text, maxsplit=1)[0]
-    return InspectorError(
+    return Problem(
         f"Expected a closing `{line[0]}`, but found the end of the line. This string is never closed.",
         Span(token.start, token.start + len(line)),
     )
@@ -113,8 +111,8 @@ def _ends_in_backslash(token: Token) -> bool:
     return token.kind == "STRING" and token.text[-2] == "\\"
 
 
-def _miscased(token: Token) -> InspectorError:
-    return InspectorError(
+def _miscased(token: Token) -> Problem:
+    return Problem(
         f"Expected `{token.text.lower()}`, but found `{token.text}`. Keywords are in lower case.", token.span
     )
 

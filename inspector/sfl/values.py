@@ -2,22 +2,18 @@
 
 import re
 from decimal import Decimal
-from enum import Enum
+from enum import StrEnum
 from itertools import islice
 from numbers import Real
 from typing import Any
 
-MAX_DIGITS = 300
-"""The longest number that is read. A float overflows a little beyond it."""
-
 _SHOWN_CHARACTERS = 40
 _SHOWN_MEMBERS = 5
 _SHOWN_DEPTH = 3
-_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)")
-_BREAKS = str.maketrans({"\n": "\\n", "\r": "\\r", "\t": "\\t"})
+_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,300}(?:\.[0-9]+)?|\.[0-9]+)")  # A float overflows at 309 digits.
 
 
-class Kind(Enum):
+class Kind(StrEnum):
     """What a value is, as far as comparisons care. The value is how messages describe it."""
 
     TEXT = "text"
@@ -70,14 +66,14 @@ def same(left: Any, right: Any) -> bool:
 def read_number(text: str) -> int | float | None:
     """Return the number that the whole of `text` spells, if it does."""
     text = text.strip()
-    if len(text) > MAX_DIGITS or not _NUMBER.fullmatch(text):
+    if not _NUMBER.fullmatch(text):
         return None
     return float(text) if "." in text else int(text)
 
 
 def shorten(text: str, limit: int = _SHOWN_CHARACTERS) -> str:
     """Return `text` as one line, cut after `limit` characters and with invisible characters spelt out."""
-    line = text[:limit].translate(_BREAKS)
+    line = text[:limit]
     if not line.isprintable():
         line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
     return line + "…" if len(text) > limit else line
@@ -98,6 +94,4 @@ def show(value: Any, depth: int = 0) -> str:
         return "[" + shorten(", ".join(members), 2 * _SHOWN_CHARACTERS) + "]"
     if kind is None:
         return f"a Python {type(value).__name__}"
-    if isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
-        return "a huge number"  # Python refuses to print the longest integers.
     return shorten(str(value))
