@@ -93,6 +93,7 @@ def provide_environment() -> None:
     # Constraints do not reach an isolated build, so the backend is installed beside the project.
     pip_install("hatchling", "editables")
     pip_install("--no-build-isolation", "--editable", ".[dev]")
+    succeeds(PYTHON, "-m", "compileall", "-q", "inspector")  # pip compiles nothing of an editable project.
     STAMP.write_bytes(fingerprint())
 
 
