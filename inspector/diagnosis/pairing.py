@@ -1,0 +1,163 @@
+"""lxml's tree and the browser's, joined on the offsets of their start tags and texts."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from inspector.page import Page
+from inspector.parsing.names import SKELETON, VOID, WHITE_SPACE
+from inspector.parsing.tree import ELEMENT, TEXT, Tree
+from inspector.spans import NOWHERE, Lines, Span
+
+
+class Pair(NamedTuple):
+    """An element or a stretch of text that both trees have: its node in each, and its start tag or source."""
+
+    lxml: int
+    browser: int
+    span: Span
+
+
+class Side:
+    """One of the two trees, with what the comparison needs to know about its nodes."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.elements = tree.elements()
+        self.twins = [NOWHERE] * len(tree)
+        """Each element's counterpart in the other tree."""
+        self.skeleton = tree.elements(*SKELETON)
+
+    def first(self, name: str) -> int:
+        """Return the page's `html`, `head` or `body`."""
+        return next((node for node in self.skeleton if self.tree.name(node) == name), NOWHERE)
+
+    def holds(self, element: int, node: int) -> bool:
+        return element != NOWHERE and element < node < self.tree.stops[element]
+
+    @cached_property
+    def lonely(self) -> list[int]:
+        """The elements that the other tree lacks. An implied `head` or `body` counts only by its content."""
+        implied = {node for node in self.skeleton if self.tree.is_implied(node)}
+        return [node for node in self.elements if self.twins[node] == NOWHERE and node not in implied]
+
+    @cached_property
+    def anchors(self) -> list[int]:
+        """Each node's parent, looking through those that are `lonely`."""
+        anchors = list(self.tree.parents)
+        passed = set(self.lonely).difference(self.skeleton)
+        for node, parent in enumerate(anchors):
+            if parent in passed:
+                anchors[node] = anchors[parent]
+        return anchors
+
+    @cached_property
+    def depths(self) -> list[int]:
+        depths = [0] * (len(self.tree) + 1)  # The last one is for `NOWHERE`.
+        for node, parent in enumerate(self.tree.parents):
+            depths[node] = depths[parent] + 1
+        return depths
+
+    @cached_property
+    def closers(self) -> list[int]:
+        """The offset of the token at which each element was closed, or the length of the source."""
+        tree = self.tree
+        following = [*tree.starts, len(tree.source)]
+        for node in reversed(range(len(tree))):
+            if following[node] == NOWHERE:
+                following[node] = following[node + 1]
+        closers = [len(tree.source)] * (len(tree) + 1)
+        # A browser keeps its body open to the end, whatever the page says.
+        endless = {self.first("html"), self.first("body")} if tree.parser == "browser" else set()
+        for node in self.elements:
+            if node in endless:
+                continue
+            if tree.close_starts[node] != NOWHERE:
+                closers[node] = tree.close_starts[node]
+            elif node in tree.self_closed or (tree.name(node) in VOID and tree.stops[node] == node + 1):
+                closers[node] = tree.starts[node]
+            else:
+                latest = min(closers[tree.parents[node]], following[tree.stops[node]])
+                closers[node] = max(latest, tree.ends[node])
+        return closers
+
+    @cached_property
+    def texts(self) -> list[tuple[int, int, int]]:
+        """The start, end and node of each stretch of a text that is not blank, in source order."""
+        tree = self.tree
+        nodes = (n for n, kind in enumerate(tree.kinds) if kind == TEXT and tree.texts[n].strip(WHITE_SPACE))
+        return sorted((*piece, node) for node in nodes for piece in tree.text_pieces(node))
+
+    def text_at(self, offset: int) -> int:
+        """Return the text node that holds the character at `offset` of the source."""
+        index = bisect_right(self.texts, (offset + 1,)) - 1
+        return self.texts[index][2] if index >= 0 and offset < self.texts[index][1] else NOWHERE
+
+    @cached_property
+    def fostered(self) -> dict[int, int]:
+        """The table of each node that stands before that table, though it is written inside it."""
+        tree, tables = self.tree, {}
+        for parent in {tree.parents[table] for table in tree.elements("table")}:
+            table = NOWHERE
+            for child in reversed(list(tree.children(parent))):
+                if tree.kinds[child] == ELEMENT and tree.name(child) == "table":
+                    table = child
+                elif table != NOWHERE and tree.ends[child] > tree.starts[table]:
+                    tables[child] = table
+        return tables
+
+
+class Pairing:
+    """Both trees of a page."""
+
+    def __init__(self, page: Page) -> None:
+        self.source, self.tokens = page.source, page.tokens
+        self.lxml, self.browser = lxml, browser = Side(page.tree("lxml")), Side(page.tree("browser"))
+        # One parser may imply `html`, `head` or `body` where the other takes the written one.
+        twins = [(lxml.first(name), browser.first(name)) for name in SKELETON]
+        ours, theirs = ({pair[side] for pair in twins} for side in (0, 1))
+        written = {
+            browser.tree.starts[node]: node
+            for node in browser.elements
+            if browser.tree.open_ends[node] != NOWHERE and node not in theirs
+        }
+        twins += [
+            (node, written.get(lxml.tree.starts[node], NOWHERE))
+            for node in lxml.elements
+            if lxml.tree.open_ends[node] != NOWHERE and node not in ours
+        ]
+        for node, twin in twins:
+            if node != NOWHERE and twin != NOWHERE:
+                lxml.twins[node], browser.twins[twin] = twin, node
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.source)
+
+    def with_other_parents(self) -> Iterator[Pair]:
+        """Yield the elements and texts whose parents in the two trees are not the same element."""
+        lxml, browser, twins = self.lxml.tree, self.browser.tree, self.lxml.twins
+
+        def differ(node: int, twin: int) -> bool:
+            parent = lxml.parents[node]
+            return (parent if parent == NOWHERE else twins[parent]) != browser.parents[twin]
+
+        for node in self.lxml.elements:
+            if twins[node] != NOWHERE and differ(node, twins[node]):
+                yield Pair(node, twins[node], lxml.start_tag(node) or lxml.cover(node) or Span(0, 0))
+        for node, twin, start, end in self._shared_texts():
+            if differ(node, twin) and (text := self.source[start:end].lstrip(WHITE_SPACE)):
+                yield Pair(node, twin, Span(end - len(text), end - len(text) + len(text.rstrip(WHITE_SPACE))))
+
+    def _shared_texts(self) -> Iterator[tuple[int, int, int, int]]:
+        """Yield the two nodes, start and end of each stretch of source that is text in both trees."""
+        theirs, first = self.browser.texts, 0
+        for start, end, node in self.lxml.texts:
+            while first < len(theirs) and theirs[first][1] <= start:
+                first += 1
+            index = first
+            while index < len(theirs) and theirs[index][0] < end:
+                twin_start, twin_end, twin = theirs[index]
+                yield node, twin, max(start, twin_start), min(end, twin_end)
+                index += 1
