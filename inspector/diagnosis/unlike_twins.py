@@ -63,8 +63,8 @@ def _merged_attributes(trees: Pairing) -> Iterator[Affected]:
             if kind == START and tokens.values[i] == name
         )
         message = (
-            f"The {name} element has begun before this <{name}>. A browser adds the tag's attributes to it and "
-            f"lxml does not, so a selector that asks for its {short(lost)} finds nothing."
+            f"The {name} element has begun before this <{name}>. A browser adds the tag's attributes to it "
+            f"and lxml does not, so a selector that asks for its {short(lost)} finds nothing."
         )
         span = next((tag for tag in tags if lost in read_attributes(tag.slice(trees.source))), None)
         yield Cause("merged-attributes", message, span), node, twin
