@@ -1,0 +1,1 @@
+"""What a tree says: its plain text, its outline and its snippets."""

@@ -1,0 +1,81 @@
+"""The part that each node of a tree plays in the outline."""
+
+import re
+
+from inspector.content.boxes import BLOCKS
+from inspector.parsing.names import HEADINGS, WHITE_SPACE, names
+from inspector.parsing.tree import COMMENT, ELEMENT, Tree
+from inspector.parsing.tree import TEXT as TEXT_NODE
+from inspector.spans import NOWHERE
+
+# What a run is made of. `CODE` is ignored too, but unlike a script it belongs to the run that it begins.
+BLANK, TEXT, INLINE, LINE_BREAK, CODE, IGNORED, INSIDE_IGNORED = range(7)
+# What ends a run. A wrapper gives its text to the node around it; neither it nor an implied block is a node.
+STRUCTURE, PARAGRAPH, HEADING, LIST_ITEM, LIST, WRAPPER, IMPLIED = range(7, 14)
+
+ROLE_NAMES = {
+    **dict.fromkeys((INLINE, LINE_BREAK), "formatting"),
+    **dict.fromkeys((CODE, IGNORED, INSIDE_IGNORED), "ignored"),
+    STRUCTURE: "structure",
+    PARAGRAPH: "paragraph",
+    HEADING: "heading",
+    LIST_ITEM: "list_item",
+    LIST: "list",
+    WRAPPER: "wrapper",
+}
+HOLDS_TEXT = (PARAGRAPH, HEADING, LIST_ITEM)
+
+# Whatever is not listed is inline: phrasing content, its parts (`source`, `rt`, `path`) and unknown elements.
+_ROLES = {
+    **dict.fromkeys(BLOCKS | names("noembed noframes"), STRUCTURE),
+    **dict.fromkeys(names("head script style template noscript pre"), IGNORED),
+    **dict.fromkeys(HEADINGS, HEADING),
+    **dict.fromkeys(names("ul ol menu"), LIST),
+    "br": LINE_BREAK,
+    "code": CODE,
+    "li": LIST_ITEM,
+    "p": PARAGRAPH,
+}
+
+
+def any_of(*roles: int) -> re.Pattern[bytes]:
+    """Return a pattern that finds the nodes with one of `roles` in a column of them."""
+    return re.compile(b"[" + re.escape(bytes(roles)) + b"]")
+
+
+def assign_roles(tree: Tree) -> bytearray:
+    """Return the role of each node. Which blocks are wrappers is left to be found."""
+    by_shape = [_ROLES.get(shape.name, INLINE) for shape in tree.shapes]
+    roles = bytearray(
+        by_shape[shape]
+        if kind == ELEMENT
+        else (TEXT if text.strip(WHITE_SPACE) else BLANK)
+        if kind == TEXT_NODE
+        else (IGNORED if kind == COMMENT else BLANK)
+        for kind, shape, text in zip(tree.kinds, tree.shape_ids, tree.texts, strict=True)
+    )
+    for title in tree.elements("title"):
+        if roles[tree.parents[title]] != INLINE:  # That of an icon does not break the text around it.
+            roles[title] = STRUCTURE
+    _mark_ignored_content(tree, roles)
+    for block in [found.start() for found in any_of(*range(STRUCTURE, WRAPPER)).finditer(roles)]:
+        _mark_block(tree, roles, block)
+    return roles
+
+
+def _mark_ignored_content(tree: Tree, roles: bytearray) -> None:
+    ignored, stop = any_of(CODE, IGNORED), 0
+    while found := ignored.search(roles, stop):
+        first, stop = found.end(), tree.stops[found.start()]
+        roles[first:stop] = bytes([INSIDE_IGNORED]) * (stop - first)
+
+
+def _mark_block(tree: Tree, roles: bytearray, block: int) -> None:
+    """Make structures of the inline elements around a block, and set apart what the parser implied."""
+    while True:
+        if tree.open_ends[block] == NOWHERE:
+            roles[block] = IMPLIED
+        block = tree.parents[block]
+        if block == NOWHERE or roles[block] != INLINE:
+            return
+        roles[block] = STRUCTURE
