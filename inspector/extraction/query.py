@@ -30,7 +30,8 @@ def query_of(**arguments: str | None) -> Query:
 
 def as_code(query: Query, start: str = "response") -> str:
     """Return a Python expression for the list of the query's values. It needs `start` and `Selector`."""
-    code, loops, before = start, [], Step("")
+    code, before = start, Step("")
+    loops: list[str] = []
     for step in query:
         if step.kind in BARE_KINDS or before.kind == "re":
             name = f"text{len(loops) + 1}" if loops else "text"

@@ -1,11 +1,13 @@
 """Checks a step before it runs, and words what each library has against it."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 import jmespath
 from cssselect import SelectorError
 from jmespath.exceptions import JMESPathError, LexerError, ParseError
+from jmespath.functions import Functions
 from parsel import Selector
 
 from inspector.errors import InspectorError
@@ -17,6 +19,19 @@ FAILURES = (SelectorError, JMESPathError, re.error, ValueError, TypeError, Arith
 
 LANGUAGES = {"css": "CSS selector", "xpath": "XPath", "jmespath": "JMESPath", "re": "regular expression"}
 
+_BLANK = Selector("<p>", type="html")
+_CALLS = {  # Strings are matched only to pass over them.
+    "xpath": re.compile(
+        r"""'[^']*'|"[^"]*"|(?P<name>[^\W\d][\w.-]*+(?::[^\W\d][\w.-]*+)?)(?=\s*\()|\w[\w.-]*"""
+    ),
+    "jmespath": re.compile(r"""(['"`])(?:\\.|(?!\1).)*\1|(?P<name>\w++)(?=\s*\()|\w+""", re.DOTALL),
+}
+_XPATH_OPERATORS = ("and", "or", "div", "mod")
+_XPATH_ADVICE = {
+    "ends-with": "lxml has XPath 1.0: use re:test(., 'x$').",
+    "matches": "lxml has XPath 1.0: use re:test().",
+    "lower-case": "lxml has XPath 1.0: use re:test(., 'x', 'i').",
+}
 _CSS_TOKEN = re.compile(r"<(\w+) (?:(['\"].*['\"]) )?at (\d+)>")
 
 
@@ -46,11 +61,32 @@ def check_step(step: Step) -> None:
             re.compile(step.argument)
         elif step.kind == "jmespath":
             jmespath.compile(step.argument)
+            _check_calls(step, lambda name: name in Functions.FUNCTION_TABLE)
         else:
-            # Only running an XPath reveals an unknown function, prefix or variable.
-            getattr(Selector("<p>", type="html"), step.kind)(step.argument)
+            if step.kind == "xpath":
+                _check_calls(step, _is_xpath_function)
+            getattr(_BLANK, step.kind)(step.argument)
     except FAILURES as error:
         raise invalid(step, error) from error
+
+
+def _check_calls(step: Step, exists: Callable[[str], bool]) -> None:
+    """The libraries notice an unknown function only on a page where they get as far as calling it."""
+    for found in _CALLS[step.kind].finditer(step.argument):
+        if (name := found["name"]) and not exists(name):
+            advice = _XPATH_ADVICE.get(name, "") if step.kind == "xpath" else ""
+            message = f"Invalid {LANGUAGES[step.kind]}: there is no function {name}(). {advice}"
+            raise StepError(message.strip(), Span(*found.span("name")), step)
+
+
+def _is_xpath_function(name: str) -> bool:
+    try:
+        _BLANK.xpath(f"{name}()")
+    except FAILURES as error:
+        return name in _XPATH_OPERATORS or not re.search(
+            "Unregistered function|Undefined namespace", str(error)
+        )
+    return True
 
 
 def invalid(step: Step, error: Exception) -> StepError:

@@ -1,0 +1,132 @@
+"""The commands that scrape: `filter` and `query`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inspector.cli.options import Encoding, Headers, Json, PageIndex, Parser, ParserOption, Source, open_page
+from inspector.cli.output import one_line, place, print_json, print_json_list, printable, say
+from inspector.errors import InspectorError
+from inspector.extraction.filtering import Extractor
+from inspector.extraction.hits import query_page
+from inspector.extraction.query import query_of
+from inspector.extraction.recipe import Recipe
+from inspector.extraction.records import Record
+from inspector.loading.files import read_text
+from inspector.spans import LINE_BREAK, Lines, Span
+
+
+def filter_command(
+    source: Source,
+    script: Annotated[
+        str | None, typer.Argument(metavar="[SCRIPT]", help="An SFL script. It replaces the recipe's filter.")
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--file", metavar="F.sfl", help="A file with the script.")
+    ] = None,
+    recipe_path: Annotated[
+        Path | None, typer.Option("--recipe", metavar="FILE", help="A recipe with components of your own.")
+    ] = None,
+    parser: ParserOption = Parser.lxml,
+    encoding: Encoding = None,
+    index: PageIndex = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """List a page's records, and say which of them a script keeps and why."""
+    if script is not None and file:
+        raise InspectorError("Give either a SCRIPT or --file, not both.")
+    script = read_text(file) if file else script
+    if script is None and not recipe_path:
+        raise InspectorError("Give a SCRIPT such as 'link { }', a --file or a --recipe.")
+    recipe = Recipe.load(recipe_path, check_filter=script is None) if recipe_path else None
+    page = open_page(source, index, encoding, headers)
+    extractor, text = (
+        Extractor(page, recipe, parser),
+        recipe.filter if recipe and script is None else script or "",
+    )
+    try:
+        filtered = extractor.filter(script)
+    except InspectorError as error:
+        raise InspectorError(_pointed(error.message, text, error.span, file)) from error
+    for warning in filtered.warnings:
+        print(printable("Warning: " + _pointed(warning.message, text, warning.span, file)), file=sys.stderr)
+    records = extractor.records(script)
+    if as_json:
+        print_json({"variables": filtered.variables, "records": list(map(_record_json, records))})
+        return
+    for name, value in filtered.variables.items():
+        say(f"@{name} = {_shown(value)}")
+    lines = Lines(page.source)
+    for record in records:
+        say("\n".join(_record_lines(record, lines)))
+    for name, verdicts in filtered.verdicts.items():
+        say(f"{name}: {sum(verdicts.kept)} of {len(verdicts.kept)} kept")
+
+
+def query_command(
+    source: Source,
+    css: Annotated[str | None, typer.Option("--css", metavar="Q", help="With ::text and ::attr().")] = None,
+    xpath: Annotated[str | None, typer.Option("--xpath", metavar="Q", help="XPath 1.0.")] = None,
+    jmespath: Annotated[
+        str | None, typer.Option("--jmespath", metavar="Q", help="On a JSON body, or on each hit's JSON.")
+    ] = None,
+    pattern: Annotated[str | None, typer.Option("--re", metavar="Q", help="A regular expression.")] = None,
+    encoding: Encoding = None,
+    index: PageIndex = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """List what parsel finds, and where. Several steps run in the order css, xpath, jmespath, re."""
+    from inspector.extraction.step_errors import StepError
+
+    query = query_of(css=css, xpath=xpath, jmespath=jmespath, re=pattern)
+    if not query:
+        raise InspectorError("Give a query with --css, --xpath, --jmespath or --re.")
+    page = open_page(source, index, encoding, headers)
+    try:
+        hits = query_page(page, query)
+    except StepError as error:
+        raise InspectorError(
+            _pointed(error.message, error.step.argument if error.step else "", error.span)
+        ) from error
+    if as_json:
+        print_json_list({"value": value, "span": hits.span(row)} for row, value in enumerate(hits.values))
+        return
+    lines = Lines(page.source)
+    for row, value in enumerate(hits.values):
+        say(f"{place(lines, hits.span(row)):<10} {_shown(value)}")
+    say(f"{len(hits)} hit{'s' * (len(hits) != 1)}")
+
+
+def _record_json(record: Record) -> dict[str, object]:
+    return {name: getattr(record, name) for name in ("component", "kept", "reason", "fields", "span")}
+
+
+def _record_lines(record: Record, lines: Lines) -> Iterator[str]:
+    verdict = "kept" if record.kept else "rejected"
+    yield f"{record.component} at {place(lines, record.span)}, {verdict}: {record.reason}"
+    for name, column in record.table.columns.items():
+        hits = column.hits(record.row)
+        note = f" (first of {hits} hits)" if hits > 1 and not column.many else ""
+        note += " (unreadable)" * column.is_unreadable(record.row)
+        yield f"  {name}: {_shown(column[record.row])}{note}"
+
+
+def _shown(value: object) -> str:
+    return "missing" if value is None else one_line(json.dumps(value, ensure_ascii=False))
+
+
+def _pointed(message: str, text: str, span: Span | None, file: Path | None = None) -> str:
+    """Return a message followed by the line of `text` that it is about, with the place marked."""
+    if span is None:
+        return message
+    number, column = Lines(text).locate(span.start)
+    line = LINE_BREAK.split(text)[number - 1].replace("\t", " ")
+    width = max(1, min(span.end - span.start, len(line) - column + 1))
+    where = f"{file}, line" if file else "Line"
+    return f"{where} {number}, column {column}: {message}\n  {line}\n  {' ' * (column - 1)}{'^' * width}"

@@ -1,0 +1,106 @@
+"""Runs a recipe's component on a page, and reads each field's hits as its type."""
+
+import json
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from urllib.parse import urljoin
+
+from inspector.content.element_text import readable_text
+from inspector.errors import InspectorError
+from inspector.extraction.definitions import Component, Field
+from inspector.extraction.hits import locate
+from inspector.extraction.numbers import first_number
+from inspector.extraction.query import MARKUP_KINDS
+from inspector.extraction.running import Hit, run
+from inspector.extraction.step_errors import Misfit, StepError
+from inspector.extraction.table import Cells, Column, Spans, Table
+from inspector.page import Page
+from inspector.spans import Span
+
+_UNREADABLE = object()
+
+
+def recipe_table(page: Page, name: str, component: Component) -> Table:
+    """Return the component's records. No tree is built until a span is asked for."""
+    needs_markup = any(step.kind in MARKUP_KINDS for step in component.query[:1])
+    try:
+        records = [] if page.is_json and needs_markup else run(component.query, page.selector)
+        columns = {key: _column(page, records, field) for key, field in component.fields.items()}
+    except StepError as error:
+        raise InspectorError(f"`components.{name}`: {error.message}") from error
+    return Table(name, len(records), Spans(lambda: (locate(page, hit) for hit in records)), columns)
+
+
+def hit_text(hit: Hit) -> str:
+    """Return a hit as a text field has it: trimmed, and for an element its readable text."""
+    if (element := hit.element) is not None:
+        return (readable_text(element) if isinstance(element.tag, str) else element.text or "").strip()
+    value = hit.value
+    return value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _column(page: Page, records: list[Hit], field: Field) -> Column:
+    read, is_list = partial(_READERS[field.type], page, field), field.is_list
+    absent = False if field.type == "boolean" else None
+    values: list[Any] = []
+    counts, used, unreadable = [], [], set()
+    for row, record in enumerate(records):
+        try:
+            hits = [hit for hit in run(field.query, record) if hit.selector.root is not None]
+        except Misfit:
+            hits = []
+            unreadable.add(row)
+        counts.append(len(hits))
+        used.append(hits if is_list else hits[:1])
+        found = list(map(read, used[-1]))
+        if _UNREADABLE in found:
+            unreadable.add(row)
+            found = [None if value is _UNREADABLE else value for value in found]
+        values.append(found if is_list else found[0] if found else absent)
+    cells = Cells(values, counts, unreadable)
+    return Column(lambda: cells, Spans(lambda: (_cover(page, hits) for hits in used)), many=is_list)
+
+
+def _cover(page: Page, hits: list[Hit]) -> Span | None:
+    spans = [span for hit in hits if (span := locate(page, hit))]
+    return Span(min(spans).start, max(span.end for span in spans)) if spans else None
+
+
+def _number(page: Page, field: Field, hit: Hit) -> object:
+    root = hit.selector.root
+    if type(root) in (int, float):  # From JSON, or computed by XPath: no decimal mark applies.
+        return root if isinstance(root, int) or math.isfinite(root) else _UNREADABLE
+    if isinstance(root, bool | list | dict):
+        return _UNREADABLE
+    text = hit_text(hit)
+    number = first_number(text, field.decimal)
+    return _UNREADABLE if number is None and text else number
+
+
+def _url(page: Page, field: Field, hit: Hit) -> object:
+    if isinstance(hit.selector.root, list | dict):
+        return _UNREADABLE
+    try:
+        return urljoin(page.stage("base", lambda: _base_url(page)), hit_text(hit))
+    except ValueError:
+        return _UNREADABLE
+
+
+def _base_url(page: Page) -> str:
+    bases = () if page.is_json else page.selector.root.iter("base")
+    href = next((base.get("href") for base in bases if "href" in base.attrib), "")
+    try:
+        return urljoin(page.url or "", href.strip())
+    except ValueError:  # A browser ignores such a base too.
+        return page.url or ""
+
+
+_READERS: dict[str, Callable[[Page, Field, Hit], object]] = {
+    "text": lambda page, field, hit: hit_text(hit),
+    "number": _number,
+    # JSON's `false` and XPath's `false()` are hits to parsel, but they say no.
+    "boolean": lambda page, field, hit: hit.selector.root is not False,
+    "url": _url,
+}

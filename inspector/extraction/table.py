@@ -1,0 +1,127 @@
+"""The records of one component, as columns. Values and spans are worked out on first use, or on pickling."""
+
+from array import array
+from collections.abc import Callable, Iterable, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from inspector.spans import NOWHERE, Span, span_or_none
+
+
+class Spans:
+    """A span for each row. Finding them costs a second parse, which a crawl never pays for."""
+
+    def __init__(self, find: Callable[[], Iterable[Span | None]]) -> None:
+        self._find = find
+
+    @cached_property
+    def columns(self) -> tuple["array[int]", "array[int]"]:
+        """The starts and the ends, `NOWHERE` for a row without a span."""
+        starts, ends = array("i"), array("i")
+        for span in self._find():
+            start, end = span or (NOWHERE, NOWHERE)
+            starts.append(start)
+            ends.append(end)
+        del self._find  # It holds on to every hit.
+        return starts, ends
+
+    def __getitem__(self, row: int) -> Span | None:
+        starts, ends = self.columns
+        return span_or_none(starts[row], ends[row])
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"columns": self.columns}
+
+
+class Cells(NamedTuple):
+    """The content of a column. A missing value is `None`."""
+
+    values: Sequence[Any]
+    hits: Sequence[int] | None = None
+    """How many hits each value had. Without it, a value that is there had one."""
+    unreadable: Set[int] = frozenset()
+    """The rows that had a hit which could not be read as the field's type."""
+    filled: int | None = None
+    """How many values are filled, where counting them one by one would be slow."""
+
+
+class Column:
+    """One field of every record. If `many`, each value is a list."""
+
+    def __init__(self, read: Callable[[], Cells], spans: Spans, *, many: bool = False) -> None:
+        self._read = read
+        self._spans = spans
+        self.many = many
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return self._read()
+
+    def __getstate__(self) -> dict[str, object]:
+        return {"_cells": self._cells, "_spans": self._spans, "many": self.many, "filled": self.filled}
+
+    @property
+    def values(self) -> Sequence[Any]:
+        return self._cells.values
+
+    def __getitem__(self, row: int) -> Any:
+        return self._cells.values[row]
+
+    def span(self, row: int) -> Span | None:
+        """Return the source of a value; for a list, from its first hit to its last."""
+        return self._spans[row]
+
+    def hits(self, row: int) -> int:
+        counts = self._cells.hits
+        return int(self[row] is not None) if counts is None else counts[row]
+
+    def is_unreadable(self, row: int) -> bool:
+        return row in self._cells.unreadable
+
+    def is_filled(self, row: int) -> bool:
+        """Say whether a value is there, is not empty, and was read in full."""
+        return self[row] not in (None, "", []) and not self.is_unreadable(row)
+
+    @cached_property
+    def filled(self) -> int:
+        """How many rows are filled. Each of the others is either unreadable or missing."""
+        known = self._cells.filled
+        return sum(map(self.is_filled, range(len(self.values)))) if known is None else known
+
+    @property
+    def unreadable(self) -> int:
+        return len(self._cells.unreadable)
+
+    @cached_property
+    def several(self) -> int:
+        """How many rows had further hits that were passed over."""
+        return 0 if self.many else sum(count > 1 for count in self._cells.hits or ())
+
+
+@dataclass(repr=False, eq=False)
+class Table:
+    """A row for each record, in the order of the page, and a column for each field."""
+
+    component: str
+    length: int
+    spans: Spans
+    columns: dict[str, Column]
+
+    def __len__(self) -> int:
+        return self.length
+
+    @property
+    def starts(self) -> "array[int]":
+        return self.spans.columns[0]
+
+    @property
+    def ends(self) -> "array[int]":
+        return self.spans.columns[1]
+
+    def span(self, row: int) -> Span | None:
+        return self.spans[row]
+
+    def fields(self, row: int) -> dict[str, Any]:
+        """Return one record's values by name."""
+        return {name: column[row] for name, column in self.columns.items()}
