@@ -2,10 +2,10 @@
 
 EXAMPLES = {
     "Main headings": "heading { level <= 2 }",
-    "Long paragraphs": "paragraph { words >= 20 }",
+    "Longer paragraphs": "paragraph { words > 10 }",
     "Links to other sites": "link { '^(https?:)?//' search href }",
     "Links outside the navigation": "link { 'nav' not in path and 'footer' not in path }",
-    "Images without a description": "image { not alt }",
+    "Images with a description": "image { alt }",
     "Table rows with a price": r"row { '[$€£]\s?\d|\d\s?[$€£]' search text }",
     "Lazily loaded images": "element { tag == 'img' and (data_src or data_srcset or loading == 'lazy') }",
     "One word in several components": (
