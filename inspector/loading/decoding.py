@@ -17,7 +17,7 @@ class Decoded(NamedTuple):
     source: str
     encoding: str | None = None
     basis: str = "text"
-    """What settled the encoding: `chosen`, `BOM`, `header`, `meta`, `undeclared` (valid UTF-8) or `guessed`."""
+    """What settled it: `chosen`, `BOM`, `header`, `meta`, `undeclared` (valid UTF-8) or `guessed`."""
     claims: tuple[tuple[str, str], ...] = ()
     """What the BOM, the header and the meta element each said, in that order, if they did."""
 

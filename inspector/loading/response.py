@@ -1,8 +1,10 @@
 """One page's bytes, with what is known of how they arrived."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 Headers = tuple[tuple[str, str], ...]
+
+CUT_OFF = "The body is cut off or damaged, so the end of the page is missing."
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,13 @@ class Response:
     @property
     def content_type(self) -> str | None:
         return header(self.headers, "content-type")
+
+    def noting(self, note: str) -> "Response":
+        """Return this response with one more note, unless it has it already."""
+        return self if note in self.notes else replace(self, notes=(*self.notes, note))
+
+    def cut_off(self, is_cut_off: bool = True) -> "Response":
+        return self.noting(CUT_OFF) if is_cut_off else self
 
 
 def header(headers: Headers, name: str) -> str | None:

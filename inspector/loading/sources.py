@@ -1,34 +1,67 @@
 """Opens whatever the user names: a file, a folder, standard input, a URL or a cURL command."""
 
+import os
+import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
-from inspector.errors import InspectorError
-from inspector.loading.capture import Capture, Entry
+from inspector.loading.addresses import is_command, is_remote, public_name
+from inspector.loading.capture import Capture, Entry, Item, Progress
+from inspector.loading.formats.folder import open_folder
+from inspector.loading.formats.recognition import open_stored
+from inspector.loading.formats.stored import Stored, ignore_progress, stored_at
+from inspector.loading.refusals import Refusal, opening
 from inspector.loading.response import Response
 
 __all__ = ["Capture", "Entry", "is_remote", "open_source", "public_name"]
 
-
-def is_remote(source: str | Path) -> bool:
-    """Say whether opening `source` goes to the network."""
-    return isinstance(source, str) and source.lstrip().lower().startswith(("http://", "https://", "curl "))
-
-
-def public_name(source: str | Path) -> str:
-    """Return a name for `source` that is safe to show and to store."""
-    return "URL" if is_remote(source) else str(source)
+_BARE_HOST = re.compile(r"www\.|localhost[:/]|[\w-]+(\.[\w-]+)*\.(com|org|net)(/|$)|[\w-]+(\.[\w-]+)+[:/]")
 
 
 def open_source(
-    source: str | Path,
-    headers: Mapping[str, str] | None = None,
-    progress: Callable[[int, int | None], None] | None = None,
+    source: str | Path, headers: Mapping[str, str] | None = None, progress: Progress | None = None
 ) -> Capture:
-    """Return the pages in `source`."""
-    try:
-        body = sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes()
-    except OSError as error:
-        raise InspectorError(f"Cannot read {public_name(source)}: {error.strerror}.") from error
-    return Capture("page", [Entry(0, str(source), None, len(body), None)], lambda _: Response(body))
+    """Return the pages in `source`. `headers` go with a request, and overrule those of a cURL command."""
+    progress = progress or ignore_progress
+    name = "standard input" if source == "-" else public_name(source)
+    with opening(name):
+        if is_remote(source):
+            return Capture(
+                "URL", [Item.holding(_fetch(str(source), headers or {}, progress), name)], is_single=True
+            )
+        if source == "-":
+            if sys.stdin is None:
+                raise Refusal("it is closed.")
+            return open_stored(Stored(sys.stdin.buffer, name, progress=progress))
+        path = _path(source)
+        if path.is_dir():
+            return open_folder(path, progress)
+        with stored_at(path, progress) as stored:
+            return open_stored(stored)
+
+
+def _fetch(source: str, headers: Mapping[str, str], progress: Progress) -> Response:
+    from inspector.loading.curl import parse_curl
+    from inspector.loading.fetching import fetch
+    from inspector.loading.request import Request
+
+    request = parse_curl(source) if is_command(source) else Request(source.strip())
+    overruled = {name.lower() for name in headers}
+    kept = [(name, value) for name, value in request.headers if name.lower() not in overruled]
+    return fetch(replace(request, headers=(*kept, *headers.items())), progress)
+
+
+def _path(source: str | Path) -> Path:
+    text = str(source)
+    if not text or "\0" in text:
+        raise Refusal("that is no path or URL.")
+    if text.lower().startswith("file:"):
+        from w3lib.url import file_uri_to_path
+
+        return Path(file_uri_to_path(text))
+    path = Path(os.path.expanduser(text))  # noqa: PTH111  # Path's own raises on a name such as ~draft.html.
+    if not path.exists() and _BARE_HOST.match(text):
+        raise Refusal("there is no such file. If it is a URL, start it with https://.")
+    return path

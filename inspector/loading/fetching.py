@@ -1,0 +1,160 @@
+"""Downloads a page. Redirects are followed here, so that no secret goes on to another origin."""
+
+import re
+import ssl
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+
+import httpx
+
+from inspector.loading.capture import Progress
+from inspector.loading.compression import DECODERS
+from inspector.loading.messages import declared_size, receive
+from inspector.loading.refusals import PAGE_LIMIT, Refusal
+from inspector.loading.request import Request, basic_authorization, to_bytes
+from inspector.loading.response import Response
+
+SILENCE_LIMIT = 30.0
+"""Seconds that a server may keep silent."""
+TIME_LIMIT = 180.0
+"""Seconds that a body may take in all."""
+MAX_REDIRECTS = 20
+
+_DEFAULT_HEADERS = {
+    "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
+    "Accept-Encoding": ", ".join(DECODERS),
+    "Accept-Language": "en",
+    "User-Agent": "scrape-inspector",
+}
+_HARMLESS_HEADER = re.compile(
+    rb"accept(-encoding|-language)?|user-agent|content-type|cache-control|pragma|sec-(ch|fetch)-.*",
+    re.IGNORECASE,
+)
+"""What another origin is sent. Any other header may be a secret, whatever it is called."""
+_TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_NEVER_BY_PROXY = ("all://localhost", "all://127.0.0.1", "all://[::1]")
+
+_Origin = tuple[str, str, int | None]
+
+
+def fetch(request: Request, progress: Progress) -> Response:
+    """Return the answer to `request`, whatever its status."""
+    try:
+        with _client() as client, closing(_follow(client, request)) as answer:
+            return _download(answer, progress)
+    except httpx.TimeoutException:
+        raise Refusal(f"the server sent nothing for {SILENCE_LIMIT:g} seconds.") from None
+    except (httpx.InvalidURL, UnicodeError):
+        raise Refusal("it is no valid URL, or redirects to one that is not.") from None
+    except httpx.HTTPError as error:
+        raise Refusal(_cause(error)) from None
+
+
+def _client() -> httpx.Client:
+    try:
+        return httpx.Client(timeout=SILENCE_LIMIT, mounts=dict.fromkeys(_NEVER_BY_PROXY))
+    except (ImportError, ValueError, httpx.InvalidURL):
+        raise Refusal("the environment names a proxy that cannot be used. Only HTTP proxies can.") from None
+
+
+def _follow(client: httpx.Client, request: Request) -> httpx.Response:
+    """Return the first answer that is no redirect, with its body unread."""
+    url, method, body = httpx.URL(request.url), request.method, request.body
+    home, own_headers = _origin(url), _headers(request, url)
+    jars: defaultdict[_Origin, dict[bytes, bytes]] = defaultdict(dict)
+    jars[home] = _cookies(b";".join(_values(own_headers, b"cookie")).split(b";"))
+    own_headers.pop("Cookie", None)
+    for _ in range(MAX_REDIRECTS + 1):
+        if url.scheme not in ("http", "https") or not url.host:
+            raise Refusal("only http:// and https:// URLs with a host can be fetched.")
+        origin = _origin(url)
+        if home == ("http", url.host, None) and origin == ("https", url.host, None):
+            home, jars[origin] = origin, jars[home]  # The same site, moving to TLS.
+        sent = [pair for pair in own_headers.raw if origin == home or _HARMLESS_HEADER.fullmatch(pair[0])]
+        if jars[origin]:
+            sent.append((b"Cookie", b"; ".join(jars[origin].values())))
+        message = httpx.Request(method, url.copy_with(userinfo=b""), headers=sent, content=body)
+        answer = client.send(message, stream=True)
+        if not answer.next_request:
+            return answer
+        answer.close()
+        jars[origin] |= _cookies(line.partition(b";")[0] for line in _values(answer.headers, b"set-cookie"))
+        if answer.next_request.method != method:
+            method, body = answer.next_request.method, None
+        url = answer.next_request.url
+    raise Refusal(f"it redirects in a loop, or more than {MAX_REDIRECTS} times.")
+
+
+def _headers(request: Request, url: httpx.URL) -> httpx.Headers:
+    """Return the headers for the origin that the user named."""
+    if not _TOKEN.fullmatch(request.method):
+        raise Refusal("its method is not a word such as GET or POST.")
+    for name, value in request.headers:
+        if not _TOKEN.fullmatch(name):
+            raise Refusal("a header's name is empty, or holds a space or another sign that it cannot have.")
+        if re.search(r"[\x00\n-\r]", value.strip()):
+            raise Refusal(f"the header {name} holds a line break or a NUL.")
+    headers = httpx.Headers(_DEFAULT_HEADERS)
+    if url.userinfo:
+        headers["Authorization"] = basic_authorization(f"{url.username}:{url.password}")
+    headers.update([(name.encode(), to_bytes(value.strip())) for name, value in request.headers])
+    for name in ("Content-Length", "Transfer-Encoding"):  # httpx works these out.
+        headers.pop(name, None)
+    return headers
+
+
+def _origin(url: httpx.URL) -> _Origin:
+    return url.scheme, url.host, url.port
+
+
+def _values(headers: httpx.Headers, name: bytes) -> list[bytes]:
+    return [value for key, value in headers.raw if key.lower() == name]
+
+
+def _cookies(pairs: Iterable[bytes]) -> dict[bytes, bytes]:
+    """Return each `name=value` by its name."""
+    return {pair.partition(b"=")[0]: pair for pair in map(bytes.strip, pairs) if pair}
+
+
+def _download(answer: httpx.Response, progress: Progress) -> Response:
+    headers = tuple((name.decode(), value.decode(errors="replace")) for name, value in answer.headers.raw)
+    total = declared_size(headers)
+    PAGE_LIMIT.check(total or 0)
+    deadline = time.monotonic() + TIME_LIMIT
+    was_dropped = False
+
+    def chunks() -> Iterator[bytes]:
+        nonlocal was_dropped
+        try:
+            for chunk in answer.iter_raw():
+                if time.monotonic() > deadline:
+                    raise Refusal(f"it was still arriving after {TIME_LIMIT:g} seconds.")
+                progress(answer.num_bytes_downloaded, total)
+                yield chunk
+        except (httpx.RemoteProtocolError, httpx.ReadError):
+            if not answer.num_bytes_downloaded:
+                raise
+            was_dropped = True
+
+    response = receive(chunks(), str(answer.url), answer.status_code, headers)
+    if was_dropped:
+        return response.cut_off().noting(
+            f"The connection was dropped after {answer.num_bytes_downloaded:,} bytes."
+        )
+    if answer.status_code == httpx.codes.NOT_MODIFIED:
+        return response.noting("A 304 has no body. Take out the If-None-Match and If-Modified-Since headers.")
+    return response
+
+
+def _cause(error: httpx.HTTPError) -> str:
+    """Say what went wrong. A protocol error's own words are not used, since they may quote a header."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, OSError):
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return f"its certificate cannot be verified ({cause.verify_message.rstrip('.')})."
+    if isinstance(error, httpx.ConnectError | httpx.ProxyError):
+        return f"no connection could be made ({cause.strerror if isinstance(cause, OSError) else error})."
+    return "the server dropped the connection, or its answer is not valid HTTP."

@@ -1,0 +1,1 @@
+"""The formats in which pages are kept, one a module."""

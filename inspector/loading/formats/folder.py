@@ -1,0 +1,93 @@
+"""A folder of pages, captures or Scrapy's cached responses, with everything below it."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from inspector.errors import InspectorError
+from inspector.loading.capture import Capture, Item, Progress
+from inspector.loading.formats.recognition import PLAIN, format_of, open_stored
+from inspector.loading.formats.scrapy_cache import (
+    DBM_REFUSAL,
+    cached_responses,
+    is_cached_response,
+    is_dbm_cache,
+)
+from inspector.loading.formats.stored import stored_at
+from inspector.loading.refusals import Refusal, opening
+from inspector.loading.response import Response
+
+_HTML_NAME = re.compile(r".*\.([sx]?html?|mht(ml)?)(\.(gz|br|zst))?", re.IGNORECASE | re.DOTALL)
+_JSON_NAME = re.compile(r".*\.json(\.(gz|br|zst))?", re.IGNORECASE | re.DOTALL)
+_HTML_START = re.compile(
+    rb"\s*(?=<).*?<(!doctype\s+html|html|head|body)[\s>]|\s*<(!doctype\s+)?html", re.I | re.S
+)
+
+
+def open_folder(folder: Path, progress: Progress) -> Capture:
+    """Return the pages below `folder`. Files of JSON count as pages where there are no others."""
+    notes: list[str] = []
+    paths = sorted(_walk(folder, notes), key=_natural_order)
+    cached = cached_responses(path for path in paths if path.is_dir())
+    files = [path for path in paths if not path.is_dir()]
+    items: list[Item] = []
+    for done, path in enumerate(files, 1):
+        items += _items(path, path.relative_to(folder).as_posix(), notes)
+        progress(done, len(files))
+    if not cached and not items:
+        json_files = (path for path in files if _JSON_NAME.fullmatch(path.name))
+        items = [_page(path, path.relative_to(folder).as_posix(), "application/json") for path in json_files]
+        if not items and any(is_dbm_cache(path.name) for path in files):
+            raise Refusal(DBM_REFUSAL)
+    return Capture("Scrapy cache" if cached and not items else "folder", cached + items, tuple(notes))
+
+
+def _walk(folder: Path, notes: list[str]) -> Iterator[Path]:
+    """Yield the files and the folders of cached responses. Hidden ones and a saved page's assets are not."""
+
+    def note(error: OSError) -> None:
+        notes.append(f"Cannot open {error.filename}: {error.strerror}.")
+
+    for parent, folders, names in os.walk(folder, onerror=note):
+        if is_cached_response(names):
+            yield Path(parent)
+            continue
+        assets = {f"{name.rpartition('.')[0]}_files" for name in names}
+        folders[:] = [name for name in folders if name == ".scrapy" or not (name[0] == "." or name in assets)]
+        paths = (Path(parent, name) for name in names if name[0] != ".")
+        yield from (path for path in paths if path.is_file() or not path.exists())  # A pipe would block.
+
+
+def _natural_order(path: Path) -> tuple[str, Path]:
+    """Put page-2 before page-10."""
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), path.as_posix().casefold()), path
+
+
+def _items(path: Path, name: str, notes: list[str]) -> list[Item]:
+    """Return the pages in a file. One that is named as a page is listed even if it cannot be read."""
+    try:
+        with opening(name), stored_at(path) as stored:
+            found = format_of(stored)
+            if not found.is_single:
+                capture = open_stored(stored)
+                notes.extend(f"{name}: {note}" for note in capture.notes)
+                return list(capture.items)
+            if found is not PLAIN or _HTML_NAME.fullmatch(name) or _HTML_START.match(stored.head):
+                return [_page(path, name, "text/html")]
+    except InspectorError as error:
+        if _HTML_NAME.fullmatch(name):
+            return [_page(path, name, "text/html")]
+        notes.append(error.message)
+    return []
+
+
+def _page(path: Path, name: str, content_type: str) -> Item:
+    size = path.stat().st_size if path.exists() else None
+    return Item(name, None, size, content_type, partial(_read, path.absolute()))
+
+
+def _read(path: Path) -> Response:
+    with stored_at(path) as stored:
+        return open_stored(stored).items[0].reader()

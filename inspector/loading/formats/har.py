@@ -1,0 +1,97 @@
+"""HTTP Archives, as a browser's network panel exports them."""
+
+import codecs
+import json
+import re
+from base64 import b64decode
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from inspector.loading.addresses import without_user
+from inspector.loading.capture import Capture, Item
+from inspector.loading.compression import chunks_of
+from inspector.loading.decoding import decode
+from inspector.loading.formats.stored import Stored
+from inspector.loading.messages import receive
+from inspector.loading.refusals import CAPTURE_LIMIT, PAGE_LIMIT, Refusal
+from inspector.loading.response import Headers, Response, header
+from inspector.loading.sniffing import as_utf8
+
+_ENTRIES = re.compile(r'"entries"\s*:\s*\[')
+_SEPARATOR = re.compile(r"[\s,]*")
+
+
+def open_har(stored: Stored) -> Capture:
+    text = as_utf8(stored.read(CAPTURE_LIMIT).data).decode(errors="replace")
+    items, notes, malformed = [], [], 0
+    try:
+        for entry in _entries(text):
+            try:
+                items.append(_item(entry))
+            except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+                malformed += 1
+    except (ValueError, RecursionError):
+        place = f"after {items[-1].url}" if items else "before the end of its first entry"
+        notes.append(f"The HAR file is cut off or damaged {place}, so the entries from there on are missing.")
+    if malformed:
+        notes.append(f"Entries left out for lack of a proper request and response: {malformed:,}.")
+    return Capture("HAR file", items, tuple(notes))
+
+
+def _entries(text: str) -> Iterator[Any]:
+    """Yield the entries one by one, so that those before a cut are not lost."""
+    start = _ENTRIES.search(text)
+    if not start:
+        raise ValueError("no entries")
+    decoder, position = json.JSONDecoder(strict=False), start.end()
+    while (gap := _SEPARATOR.match(text, position)) and not text.startswith("]", gap.end()):
+        entry, position = decoder.raw_decode(text, gap.end())
+        yield entry
+
+
+def _item(entry: Any) -> Item:
+    url, answer = without_user(entry["request"]["url"]), entry["response"]
+    content = answer.get("content") or {}
+    status = int(answer.get("status") or 0) or None  # A request that failed has the status 0.
+    headers = tuple((str(each["name"]), str(each.get("value", ""))) for each in answer.get("headers") or ())
+    if not header(headers, "content-type") and content.get("mimeType"):
+        headers += (("Content-Type", str(content["mimeType"])),)
+    text, size = str(content.get("text") or ""), max(int(content.get("size") or 0), 0)
+    has_no_body = status in (204, *range(300, 400)) or (status is not None and content.get("size") == 0)
+    if not text and not has_no_body:
+        return Item(url, status, None, header(headers, "content-type"), _refuse_absent_body)
+    is_base64 = str(content.get("encoding")).lower() == "base64"
+    reader = partial(_read, url, status, headers, text, is_base64, size if text else 0)
+    return Item(url, status, size or len(text), header(headers, "content-type"), reader)
+
+
+def _refuse_absent_body() -> Response:
+    raise Refusal("the HAR file lacks its body. Reload with the network panel open, and export with content.")
+
+
+def _read(url: str, status: int | None, headers: Headers, text: str, is_base64: bool, size: int) -> Response:
+    body = _from_base64(text) if is_base64 else _from_text(text, header(headers, "content-type"))
+    response = receive(chunks_of(body), url, status, headers)
+    # The size may count a byte order mark, or be that of the text in UTF-8.
+    held = max(len(response.body), 0 if is_base64 else len(text.encode(errors="replace"))) + len(
+        codecs.BOM_UTF8
+    )
+    return response.cut_off(held < size)
+
+
+def _from_base64(text: str) -> bytes:
+    digits = re.sub(r"[^A-Za-z0-9+/]+", "", text)
+    return b64decode((digits[:-1] if len(digits) % 4 == 1 else digits) + "==")
+
+
+def _from_text(text: str, content_type: str | None) -> bytes:
+    """Return bytes that decode to `text`: the browser has decoded it, but the page still names a charset."""
+    PAGE_LIMIT.check(len(text))
+    text = decode(text).source
+    body = text.encode()
+    as_declared = decode(body, content_type)
+    if as_declared.source == text:
+        return body
+    legacy = text.encode(as_declared.encoding or "utf-8", "replace")
+    return legacy if decode(legacy, content_type).source == text else codecs.BOM_UTF8 + body

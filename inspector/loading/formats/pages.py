@@ -1,0 +1,67 @@
+"""Files that hold one page: as it was served, as `curl -i` printed it, or as a browser saved it."""
+
+import codecs
+import re
+from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import urljoin
+
+from w3lib.encoding import read_bom
+
+from inspector.loading.addresses import without_user
+from inspector.loading.formats.stored import Stored
+from inspector.loading.messages import STATUS_LINE, read_head, receive, stored_response
+from inspector.loading.refusals import CAPTURE_LIMIT, PAGE_LIMIT, Refusal
+from inspector.loading.response import Response, header
+from inspector.loading.sniffing import as_utf8
+
+SAVED_DOM = (
+    "A browser saved this page from its DOM, after scripts ran and markup was repaired. "
+    "A scraper receives something else."
+)
+
+_SAVED_BY_BROWSER = re.compile(
+    rb"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: *)((?:https?|file):\S+?)(?:\s|-->)",
+    re.IGNORECASE,
+)
+
+
+def read_plain(stored: Stored) -> Response:
+    data, is_whole = stored.read(PAGE_LIMIT)
+    response = receive([data]).cut_off(not is_whole)
+    saved = _SAVED_BY_BROWSER.search(stored.head)
+    return _as_saved_dom(response, saved[1].decode(errors="replace")) if saved else response
+
+
+def read_curl_dump(stored: Stored) -> Response:
+    """Return the last response. Redirects, a proxy's greeting and `100 Continue` are stacked before it."""
+    as_saved, is_whole = stored.read(PAGE_LIMIT)
+    data = as_utf8(as_saved)
+    head, url = read_head(data), ""
+    while STATUS_LINE.match(data, head.end):
+        with suppress(ValueError):
+            url = urljoin(url, header(head.headers, "location") or "")
+        head = read_head(data, head.end)
+    response = stored_response(data, head, without_user(url) if "://" in url else None)
+    if read_bom(as_saved)[0]:  # A shell or an editor encoded it anew, so its charset no longer holds.
+        response = replace(response, body=codecs.BOM_UTF8 + as_utf8(response.body))
+    return response.cut_off(not is_whole)
+
+
+def read_mhtml(stored: Stored) -> Response:
+    """Return the archive's page, without its frames, styles and images."""
+    from email import message_from_bytes
+
+    message = message_from_bytes(as_utf8(stored.read(CAPTURE_LIMIT).data))
+    parts = list(message.walk())
+    page = next((part for part in parts if "html" in part.get_content_subtype()), None)
+    body = page.get_payload(decode=True) if page else None
+    if page is None or not isinstance(body, bytes):
+        raise Refusal("this MHTML file holds no HTML, or is cut off before it.")
+    headers = (("Content-Type", str(page["Content-Type"])),)
+    response = receive([body], headers=headers).cut_off(bool(message.defects) and page is parts[-1])
+    return _as_saved_dom(response, "".join(str(page.get("Content-Location", "")).split()))
+
+
+def _as_saved_dom(response: Response, url: str) -> Response:
+    return replace(response, url=without_user(url) or None, saved_dom=True).noting(SAVED_DOM)

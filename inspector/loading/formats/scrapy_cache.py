@@ -1,0 +1,68 @@
+"""Scrapy's file-system cache: a folder for each response. The pickles in it are never touched."""
+
+import ast
+import re
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from inspector.loading.addresses import without_user
+from inspector.loading.capture import Item
+from inspector.loading.formats.stored import stored_at
+from inspector.loading.messages import Head, read_headers, stored_response
+from inspector.loading.refusals import MEGABYTE, PAGE_LIMIT, Limit, Refusal
+from inspector.loading.response import Headers, Response, header
+
+DBM_REFUSAL = (
+    "it looks like Scrapy's DBM cache, which is all pickles, and loading a pickle can run code. "
+    "Crawl with the default HTTPCACHE_STORAGE, scrapy.extensions.httpcache.FilesystemCacheStorage."
+)
+
+_DBM_NAME = re.compile(r"(?!thumbs\.db).*\.db(\.(db|dat|dir|bak|pag))?", re.IGNORECASE)
+_SMALL_FILE_LIMIT = Limit(MEGABYTE, "the headers of a response")
+
+
+def is_dbm_cache(name: str) -> bool:
+    """Say whether a file is named as Python's various DBM modules name Scrapy's `SPIDER.db`."""
+    return bool(_DBM_NAME.fullmatch(name))
+
+
+def is_cached_response(names: Iterable[str]) -> bool:
+    """Say whether a folder with files of these names holds a response, or what is left of one."""
+    return len({"meta", "pickled_meta", "response_headers", "response_body"}.intersection(names)) > 1
+
+
+def cached_responses(folders: Iterable[Path]) -> list[Item]:
+    """Return the responses in the order of the crawl. A damaged one is listed, and says so when read."""
+    return [item for _, item in sorted(map(_timed_item, folders), key=lambda pair: pair[0])]
+
+
+def _timed_item(folder: Path) -> tuple[float, Item]:
+    url, status, time = str(folder), None, float("inf")
+    try:
+        meta = ast.literal_eval(_read_small(folder / "meta").decode().strip())
+        url = without_user(meta.get("response_url") or meta["url"])
+        status, time = int(meta["status"]), float(meta.get("timestamp", 0))
+        headers = read_headers(_read_small(folder / "response_headers"))
+        body = (folder / "response_body").absolute()
+        size = body.stat().st_size
+    except Exception:  # `literal_eval` alone raises five kinds, and what it returns may be anything.
+        return time, Item(url, status, None, None, _refuse_damaged)
+    return time, Item(
+        url, status, size, header(headers, "content-type"), partial(_read, body, url, status, headers)
+    )
+
+
+def _read_small(path: Path) -> bytes:
+    with stored_at(path) as stored:
+        return stored.read(_SMALL_FILE_LIMIT).data
+
+
+def _refuse_damaged() -> Response:
+    raise Refusal("its meta, response_headers or response_body file in the cache is missing or damaged.")
+
+
+def _read(body: Path, url: str, status: int, headers: Headers) -> Response:
+    with stored_at(body) as stored:
+        data, is_whole = stored.read(PAGE_LIMIT)
+    return stored_response(data, Head(status, headers, 0), url).cut_off(not is_whole)

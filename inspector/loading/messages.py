@@ -1,0 +1,103 @@
+"""HTTP responses as they travel or are stored, made into what a scraper gets."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from w3lib.encoding import http_content_type_encoding
+
+from inspector.loading.compression import DECODERS, chunks_of, coding_of, unpack
+from inspector.loading.refusals import PAGE_LIMIT
+from inspector.loading.response import Headers, Response, header
+from inspector.loading.sniffing import refuse_binary, unmarked_utf16
+
+STATUS_LINE = re.compile(rb"HTTP/[0-9.]+ +([0-9]{3})\b[^\n]*\n?", re.IGNORECASE)
+
+_BLANK_LINE = re.compile(rb"^\r*\n", re.MULTILINE)
+_CHUNK_START = re.compile(rb"([0-9a-fA-F]{1,16})[ \t]*(?:;[^\r\n]*)?\r?\n")
+_CHUNK_END = re.compile(rb"\r?\n|\r?\Z")
+
+
+class Head(NamedTuple):
+    """A status line and its headers. The body starts at `end`."""
+
+    status: int | None
+    headers: Headers
+    end: int
+
+
+def read_head(data: bytes, start: int = 0) -> Head:
+    """Return the head at `start`, which is empty if no status line stands there."""
+    line = STATUS_LINE.match(data, start)
+    if not line:
+        return Head(None, (), start)
+    blank = _BLANK_LINE.search(data, line.end())
+    end = blank.end() if blank else len(data)
+    return Head(int(line[1]), read_headers(data[line.end() : end]), end)
+
+
+def read_headers(lines: bytes) -> Headers:
+    """Return the headers in lines of the form `Name: value`."""
+    unfolded = re.sub(rb"\r?\n[ \t]+", b" ", lines)
+    parts = (line.decode(errors="replace").partition(":") for line in unfolded.splitlines())
+    return tuple((name.strip(), value.strip()) for name, colon, value in parts if colon)
+
+
+def stored_response(data: bytes, head: Head, url: str | None) -> Response:
+    """Return the response in a message that was stored as it came, or with its body already unpacked."""
+    body, is_whole = data[head.end :], True
+    PAGE_LIMIT.check(len(body))
+    if "chunked" in (header(head.headers, "transfer-encoding") or "").lower():
+        body, is_whole = _join_chunks(body)
+    elif head.status != 304 and not (body and _codings(head.headers)):
+        is_whole = len(body) >= (declared_size(head.headers) or 0)
+    return receive(chunks_of(body), url, head.status, head.headers).cut_off(not is_whole)
+
+
+def receive(
+    chunks: Iterable[bytes], url: str | None = None, status: int | None = None, headers: Headers = ()
+) -> Response:
+    """Return the response with this body, decompressed. Anything too large or not text is refused."""
+    codings = _codings(headers)
+    body, is_whole = unpack(chunks, codings.pop() if codings else None)
+    for named in [*reversed(codings), None]:  # At last, the body may be a file such as sitemap.xml.gz.
+        if coding := named or coding_of(body):
+            body, is_layer_whole = unpack(chunks_of(body), coding)
+            is_whole &= is_layer_whole
+    response = Response(body, url, status, headers).cut_off(not is_whole)
+    if (http_content_type_encoding(response.content_type) or "").startswith("utf-16"):
+        return response
+    refuse_binary(body)
+    if encoding := unmarked_utf16(body):
+        return response.noting(
+            f"This looks like UTF-16 without a byte order mark. Choose the encoding {encoding}."
+        )
+    return response
+
+
+def declared_size(headers: Headers) -> int | None:
+    """Return the Content-Length, if it is a number."""
+    length = header(headers, "content-length") or ""
+    return int(length) if re.fullmatch("[0-9]{1,18}", length) else None
+
+
+def _codings(headers: Headers) -> list[str]:
+    """Return the compressions that the headers name, innermost first. `identity` and its like are none."""
+    listed = ",".join(value for name, value in headers if name.lower() == "content-encoding")
+    names = (name.strip().removeprefix("x-") for name in listed.lower().split(","))
+    return [name for name in names if name in DECODERS]
+
+
+def _join_chunks(body: bytes) -> tuple[bytes, bool]:
+    """Return a chunked body's content and whether it is whole. A body that is not chunked is left alone."""
+    joined, position = bytearray(), 0
+    while start := _CHUNK_START.match(body, position):
+        size = int(start[1], 16)
+        if size == 0:
+            return bytes(joined), True
+        end = _CHUNK_END.match(body, min(start.end() + size, len(body)))
+        if not end:
+            break
+        joined += body[start.end() : end.start()]
+        position = end.end()
+    return (bytes(joined), False) if position else (body, True)

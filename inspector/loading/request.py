@@ -1,0 +1,25 @@
+"""What to ask a server for."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+
+from inspector.loading.response import Headers
+
+
+@dataclass(frozen=True, repr=False)  # A repr would carry cookies into a report of an error.
+class Request:
+    url: str
+    method: str = "GET"
+    headers: Headers = ()
+    body: bytes | None = None
+
+
+def basic_authorization(user_and_password: str) -> str:
+    """Return the value of the Authorization header for `user:password`."""
+    pair = user_and_password if ":" in user_and_password else f"{user_and_password}:"
+    return f"Basic {b64encode(to_bytes(pair)).decode()}"
+
+
+def to_bytes(text: str) -> bytes:
+    """Return UTF-8, in which bytes that came from a shell and are no UTF-8 are themselves again."""
+    return text.encode(errors="surrogateescape")
