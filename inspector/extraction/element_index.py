@@ -3,13 +3,13 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from operator import attrgetter
 
-from inspector.extraction.paths import CHILD, NEXT, Part, Path, Trait
+from inspector.extraction.paths import CHILD, NEXT, Part, Path, Trait, nth
 from inspector.extraction.quoting import is_quotable, xpath_name_test
-from inspector.extraction.sturdiness import attribute_cost, name_cost
+from inspector.extraction.sturdiness import TELLING_COST, attribute_cost, name_cost
 from inspector.page import Page
 from inspector.parsing.names import HEADINGS, names
 from inspector.parsing.tree import ELEMENT, TEXT
@@ -34,11 +34,13 @@ class ElementIndex:
         self.element = page.element_of
         self.traits = cache(self._traits)
         self.text = cache(self._text)
+        self.wording = cache(self._wording)
         self.children = cache(self._children)
         self.everywhere = cache(self.select)
         self._attribute_traits = cache(self._read_attribute)
         self._by_value = cache(self._group_by_value)
         self._matching = cache(self._match)
+        self._holders = cache(lambda part: {self.tree.parents[node] for node in self.everywhere((part,))})
         self._ranks = cache(self._rank_children)
         self.by_tag: dict[str, list[int]] = defaultdict(list, {"": self.tree.elements()})
         tags = [shape.name for shape in self.tree.shapes]
@@ -59,7 +61,7 @@ class ElementIndex:
         inside = range(node, min(tree.stops[node], node + _TEXT_NODES))
         return "".join([tree.texts[each] for each in inside if tree.kinds[each] == TEXT])
 
-    def wording(self, node: int) -> str:
+    def _wording(self, node: int) -> str:
         """Return how a node's text begins, with its white space normalised."""
         return " ".join(_WORDS(self.text(node)[:2000]))
 
@@ -82,6 +84,11 @@ class ElementIndex:
             Trait(kind, text, name, cost) for kind, text, cost in offers if cost and is_quotable(name + text)
         ]
 
+    def telling(self, node: int) -> list[Trait]:
+        """Return the traits that say what kind of thing an element is, and which others have too."""
+        traits = self.traits(node)
+        return [trait for trait in traits if trait.cost <= TELLING_COST and len(self.having(trait)) > 1]
+
     def parts(self, node: int, most: int = 5) -> list[Part]:
         """Return the ways to name an element by its tag and its `most` sturdiest traits."""
         tag = self.tag(node)
@@ -93,8 +100,8 @@ class ElementIndex:
         among_all, among_kind = self._ranks(self.tree.parents[node])[node]
         # cssselect has no :nth-of-type for a tag that is no XPath name.
         if not tag or (language == "css" and xpath_name_test(tag) != tag):
-            return Part("", (Trait("nth-child", str(among_all)),), CHILD)
-        return Part(tag, (Trait("nth", str(among_kind)),), CHILD)
+            return Part("", (nth(among_all, "nth-child"),), CHILD)
+        return Part(tag, (nth(among_kind),), CHILD)
 
     def _rank_children(self, parent: int) -> dict[int, tuple[int, int]]:
         seen, ranks = Counter[str](), {}
@@ -140,6 +147,9 @@ class ElementIndex:
                 found = list(self._inside(self._matching(part.tag, part.traits[:2]), found))
                 if part.axis == CHILD:
                     found = [node for node in found if parents[node] in above]
+            if part.child:
+                holders = self._holders(part.child)
+                found = [node for node in found if node in holders]
             for trait in part.traits:
                 if test := _TESTS.get(trait.kind):
                     found = [node for node in found if test(self, node, trait)]
@@ -157,7 +167,7 @@ class ElementIndex:
         """Return the elements with a tag and with those of `traits` that can be looked up."""
         lists = [self.by_tag[tag], *(self.having(trait) for trait in traits if trait.kind not in _TESTS)]
         shortest, *others = sorted(lists, key=len)
-        return [node for node in shortest if all(holds(other, node) for other in others)]
+        return sorted(set(shortest).intersection(*others)) if others else shortest
 
     def having(self, trait: Trait) -> list[int]:
         """Return the elements that have one of the traits that `traits` gives."""
@@ -179,6 +189,12 @@ class ElementIndex:
         return str(element.get(name, "") if is_plain else dict(element.items()).get(name, ""))
 
 
+def evenly(nodes: Sequence[int], most: int) -> list[int]:
+    """Return at most `most` of the nodes, from all over the list."""
+    size = min(most, len(nodes))
+    return [nodes[place * len(nodes) // size] for place in range(size)]
+
+
 def holds(nodes: list[int], node: int) -> bool:
     """Say whether a list in document order holds `node`."""
     place = bisect_left(nodes, node)
@@ -186,6 +202,7 @@ def holds(nodes: list[int], node: int) -> bool:
 
 
 _TESTS: dict[str, Callable[[ElementIndex, int, Trait], bool]] = {
+    "lacks": lambda index, node, trait: not holds(index.having(trait._replace(kind="has")), node),
     "starts": lambda index, node, trait: index.attribute(node, trait.name).startswith(trait.value),
     "contains": lambda index, node, trait: trait.value in index.text(node),
     "reads": lambda index, node, trait: index.wording(node) == trait.value,

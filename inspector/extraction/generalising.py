@@ -1,40 +1,52 @@
 """Finds the paths to all the elements that are like a few examples."""
 
 from collections.abc import Iterator, Sequence
+from math import log2
 
 from inspector.extraction.element_index import ElementIndex, holds
 from inspector.extraction.paths import CHILD, Part, Path, Trait, cost_of
+from inspector.extraction.sturdiness import TELLING_COST
 from inspector.spans import NOWHERE
 
 _LEVELS = 12  # How many ancestors have a say.
-_STRANGER_COST, _MISSED_COST = 6, 12  # If all hits are not peers, and if all peers are missed.
-_STURDY = 2.6  # The highest cost of a trait that tells what kind of thing an element is.
+_STRANGER_COST = 3  # For each doubling of the hits by elements that are not wanted.
+_MISSED_COST = 12  # If all the wanted elements are missed.
+_DISTANCE_COST = 0.7  # For each level between the elements and the ancestor that names them.
+_BARE_COST = 3  # A tag alone says nothing about where in the page its elements are.
 
 
-def generalise(index: ElementIndex, examples: Sequence[int]) -> list[Path]:
-    """Return paths that find all the examples and their peers, best first. No two find the same elements."""
-    return rank_paths(index, examples, peers_of(index, examples))
+def rank_paths(
+    index: ElementIndex, examples: Sequence[int], wanted: set[int], margin: float = 0
+) -> list[Path]:
+    """Return the paths that find all the examples, by how cheaply they find `wanted` and nothing else.
 
-
-def rank_paths(index: ElementIndex, examples: Sequence[int], wanted: set[int]) -> list[Path]:
-    """Return the paths that find all the examples, by how cheaply they find `wanted` and nothing else."""
+    No two find the same elements, and none costs more than `margin` above the first.
+    """
     best: dict[tuple[int, ...], tuple[float, Path]] = {}
-    for path in dict.fromkeys(_candidates(index, examples)):
+    limit = float("inf")
+    for cost, path in sorted({(cost_of(path) + extra, path) for path, extra in _candidates(index, examples)}):
+        if cost > limit:
+            break
         found = index.everywhere(path)
         if all(holds(found, example) for example in examples):
             shared = len(wanted.intersection(found))
-            misfit = _STRANGER_COST * (1 - shared / len(found)) + _MISSED_COST * (1 - shared / len(wanted))
-            option = cost_of(path) + misfit, path
-            best[key] = min(best.get(key := tuple(found), option), option)
-    return [path for _, path in sorted(best.values())]
+            cost += _STRANGER_COST * log2(len(found) / shared) + _MISSED_COST * (1 - shared / len(wanted))
+            key = tuple(found)
+            best[key] = min(best.get(key, (cost, path)), (cost, path))
+            limit = min(limit, cost + margin)
+    return [path for cost, path in sorted(best.values()) if cost <= limit]
 
 
 def peers_of(index: ElementIndex, examples: Sequence[int]) -> set[int]:
-    """Return the elements of the examples' kind whose ancestors are of the same kinds as theirs."""
+    """Return the elements of the examples' kind whose ancestors are of the same kinds as theirs.
+
+    A class that says what the examples are speaks for itself, so then only the parent has a say.
+    """
     parents = index.tree.parents
     above = {node: node for node in index.by_tag[_shared_tag(index, examples)]}  # Each peer's ancestor.
-    for depth, level in enumerate(_levels(index, examples)):
-        for part in _kinds(index, level, is_example=not depth):
+    is_named = any(trait in index.telling(examples[0]) for trait in _shared_traits(index, examples))
+    for depth, level in enumerate(_levels(index, examples, 2 if is_named else _LEVELS)):
+        for part in _kinds(index, level, may_be_unique=depth > 0 and not is_named):
             fitting = set(index.everywhere((part,)))
             narrowed = {peer: ancestor for peer, ancestor in above.items() if ancestor in fitting}
             if len(narrowed) > len(examples):
@@ -45,29 +57,30 @@ def peers_of(index: ElementIndex, examples: Sequence[int]) -> set[int]:
     return set(above)
 
 
-def _levels(index: ElementIndex, nodes: Sequence[int]) -> Iterator[Sequence[int]]:
+def _levels(index: ElementIndex, nodes: Sequence[int], most: int = _LEVELS) -> Iterator[Sequence[int]]:
     """Yield the nodes, their parents, their grandparents and so on."""
-    for _ in range(_LEVELS):
+    for _ in range(most):
         if NOWHERE in nodes:
             return
         yield nodes
         nodes = [index.tree.parents[node] for node in nodes]
 
 
-def _kinds(index: ElementIndex, nodes: Sequence[int], *, is_example: bool) -> Iterator[Part]:
+def _kinds(index: ElementIndex, nodes: Sequence[int], *, may_be_unique: bool) -> Iterator[Part]:
     """Yield what makes these nodes one kind: their tag, their best trait and, in a table, their column."""
     tag = _shared_tag(index, nodes)
     yield Part(tag)
-    traits = [trait for trait in _shared_traits(index, nodes) if trait.cost <= _STURDY]
-    if common := [trait for trait in traits if len(index.having(trait)) > 1 or not is_example]:
-        yield Part(tag, (common[0],))
+    for trait in _shared_traits(index, nodes):
+        if trait.cost <= TELLING_COST and (may_be_unique or len(index.having(trait)) > 1):
+            yield Part(tag, (trait,))
+            break
     yield from _column(index, nodes)
 
 
 def _column(index: ElementIndex, nodes: Sequence[int]) -> list[Part]:
     if _shared_tag(index, nodes) != "td" or len({index.position(node) for node in nodes}) > 1:
         return []
-    return [Part("td", index.position(nodes[0]).traits)]
+    return [Part("td", (index.position(nodes[0]).traits[0]._replace(cost=TELLING_COST - 0.1),))]
 
 
 def _shared_tag(index: ElementIndex, nodes: Sequence[int]) -> str:
@@ -85,21 +98,19 @@ def _shared_parts(index: ElementIndex, nodes: Sequence[int], most: int) -> list[
     return [*parts, *_column(index, nodes), *([Part(tag)] if tag else [])]
 
 
-def _candidates(index: ElementIndex, examples: Sequence[int]) -> Iterator[Path]:
-    """Yield paths of the examples themselves, of their parents, and of either below a named ancestor."""
-    own, *above = [
-        _shared_parts(index, level, 2 if depth else 4) for depth, level in enumerate(_levels(index, examples))
-    ]
-    tails: list[Path] = [(part,) for part in own]
-    if above:
-        nearest = [part for part in own if part is own[0] or not part.traits or part.traits[0].kind == "nth"]
-        tails += [(parent, part.on(CHILD)) for parent in above[0] for part in nearest]
-    yield from tails
-    tails = sorted(tails, key=cost_of)[:3] + [tail for tail in tails if cost_of(tail) > 7][:2]
-    for depth, parts in enumerate(above):
+def _candidates(index: ElementIndex, examples: Sequence[int]) -> Iterator[tuple[Path, float]]:
+    """Yield paths of the examples, alone or below a parent or named ancestor, each with its extra cost."""
+    own = [part for part in _shared_parts(index, examples, 5) if len(index.everywhere((part,))) > 1]
+    own = own or _shared_parts(index, examples, 1)
+    above = [_shared_parts(index, level, 2) for level in _levels(index, examples)][1:]
+    yield from (((part,), 0 if part.traits else _BARE_COST) for part in own)
+    nearest = [part for part in own if part is own[0] or not part.traits or part.traits[0].kind == "nth"]
+    tails: list[Path] = [(part,) for part in nearest]
+    tails += [(parent, part.on(CHILD)) for parents in above[:1] for parent in parents for part in nearest]
+    yield from ((tail, 0) for tail in tails if len(tail) > 1)
+    for depth, parts in enumerate(above, 1):
         for anchor in parts:
-            if cost_of((anchor,)) <= 1 + _STURDY or anchor.tag == "td":
-                yield from ((anchor, *tail) for tail in tails if len(tail) <= depth + 1)
-                yield from (
-                    (anchor, tail[0].on(CHILD), *tail[1:]) for tail in tails if len(tail) == depth + 1
-                )
+            if cost_of((anchor,)) <= 1 + TELLING_COST:
+                paths = [(anchor, *tail) for tail in tails if len(tail) <= depth]
+                paths += [(anchor, tail[0].on(CHILD), *tail[1:]) for tail in tails if len(tail) == depth]
+                yield from ((path, _DISTANCE_COST * min(depth - 1, 3)) for path in paths)

@@ -1,5 +1,6 @@
 """A selector as data, which is written out as CSS or as XPath."""
 
+from math import log2
 from typing import NamedTuple
 
 from inspector.extraction.query import Step
@@ -16,6 +17,7 @@ _FORMS = {
     "id": ("#{word}", "[@id={value}]"),
     "class": (".{word}", "[has-class({value})]"),
     "has": ("[{name}]", "[@{name}]"),
+    "lacks": (":not([{name}])", "[not(@{name})]"),
     "equals": ("[{name}={value}]", "[@{name}={value}]"),
     "starts": ("[{name}^={value}]", "[starts-with(@{name}, {value})]"),
     "contains": (":contains({value})", "[contains(., {value})]"),
@@ -23,9 +25,9 @@ _FORMS = {
     "nth": (":nth-of-type({word})", "[{word}]"),
     "nth-child": (":nth-child({word})", "[{word}]"),
 }
-_LANDMARKS = names(
-    """address article aside blockquote body caption cite dl figcaption figure footer form h1 h2 h3 h4 h5 h6 head
-    header html main nav table tbody tfoot thead time title"""
+_ONE_OF_A_KIND = names("body h1 h2 h3 h4 h5 h6 head html main title")
+_TELLING_TAGS = names(
+    "a address article aside blockquote caption cite dl figcaption figure footer form header img nav table time tr"
 )
 
 
@@ -35,18 +37,24 @@ class Trait(NamedTuple):
     kind: str
     value: str = ""
     name: str = ""
-    cost: float = POSITION_COST
+    cost: float = 0
+
+
+def nth(place: int, kind: str = "nth") -> Trait:
+    """Return a position. The more siblings come before it, the more can change."""
+    return Trait(kind, str(place), cost=POSITION_COST + log2(place) / 2)
 
 
 class Part(NamedTuple):
-    """The elements with a tag, or with any if it is empty, that have all these traits."""
+    """The elements with a tag, or with any if it is empty, that have all these traits and such a child."""
 
     tag: str
     traits: tuple[Trait, ...] = ()
     axis: str = DESCENDANT
+    child: "Part | None" = None
 
     def on(self, axis: str) -> "Part":
-        return Part(self.tag, self.traits, axis)
+        return Part(self.tag, self.traits, axis, self.child)
 
 
 Path = tuple[Part, ...]
@@ -58,13 +66,16 @@ def cost_of(path: Path) -> float:
 
 
 def _part_cost(part: Part) -> float:
+    if part.child:
+        return 2.5 + _part_cost(part.child)
+    rigidity = 0.1 * (part.axis == CHILD)
     if part.traits:
-        return (
-            1 + sum(trait.cost + len(trait.value) / 50 for trait in part.traits) + (part.axis == CHILD) / 10
-        )
-    if part.tag in _LANDMARKS or part.axis == NEXT:
-        return 1.8
-    return (2.2 if part.axis == CHILD else 3) + (part.tag in ("div", "span"))
+        return 1 + rigidity + sum(trait.cost + len(trait.value) / 100 for trait in part.traits)
+    if part.tag in _ONE_OF_A_KIND or part.axis == NEXT:
+        return 1.8 + rigidity
+    if part.tag in _TELLING_TAGS:
+        return 2.4 + rigidity
+    return (2.4 if part.axis == CHILD else 3) + (part.tag in ("div", "span", "tbody"))
 
 
 def write(path: Path, language: str, ending: str = "", *, relative: bool = False) -> Step:
@@ -78,7 +89,9 @@ def write(path: Path, language: str, ending: str = "", *, relative: bool = False
     text = "".join(map(_xpath_part, path))
     if ending:
         text += f"/@{xpath_name_test(ending[1:])}" if ending.startswith("@") else f"/{ending}"
-    return Step("xpath", f".{text}" if relative else text)
+    if relative:
+        text = f".{text}" if path or not ending else text[1:]
+    return Step("xpath", text)
 
 
 def _css_part(part: Part) -> str:
@@ -90,12 +103,16 @@ def _css_part(part: Part) -> str:
         )
         for kind, value, name, _ in part.traits
     )
+    if part.child:
+        traits += f":has(> {_css_part(part.child)})"
     return traits if traits.startswith("#") else (css_identifier(part.tag) + traits or "*")
 
 
 def _xpath_part(part: Part) -> str:
     test = xpath_name_test(part.tag) if part.tag else "*"
     step = {DESCENDANT: f"//{test}", CHILD: f"/{test}", NEXT: f"/following-sibling::{test}[1]"}[part.axis]
+    if part.child:
+        step += f"[{_xpath_part(part.child.on(CHILD))[1:]}]"
     return step + "".join(
         _FORMS[kind][1].format(name=xpath_name_test(name), value=xpath_string(value), word=value)
         for kind, value, name, _ in part.traits

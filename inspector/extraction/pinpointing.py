@@ -9,13 +9,14 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from inspector.extraction.element_index import ElementIndex, holds
-from inspector.extraction.paths import CHILD, NEXT, Part, Path, cost_of
+from inspector.extraction.paths import CHILD, NEXT, Part, Path, cost_of, nth
 from inspector.parsing.names import HEADINGS, names
 from inspector.spans import NOWHERE
 
 _NAMED_BY_TEXT = names("a button dt label legend option summary th") | HEADINGS
 _OWN_TEXT_COST = 4.0
 _IMPLIED_COST = 5.0
+_BANNER_NODES = 15  # An element with more nodes is a section, and no mere wrapper of a heading.
 
 
 def pinpoint(index: ElementIndex, node: int, language: str) -> Path:
@@ -26,7 +27,7 @@ def pinpoint(index: ElementIndex, node: int, language: str) -> Path:
     # parsel's CSS starts inside the first root, so it reaches a later one only through that root's path.
     costs = [float("inf") if len(paths[1]) > 1 else 0, cost_of(paths[1]) + _IMPLIED_COST]
     for depth, element in enumerate(scopes[2:], 2):
-        options = [(depth - 1, (index.position(element, language),))]
+        options: list[tuple[int, Path]] = [(depth - 1, (part,)) for part in _places(index, element, language)]
         for link in _links(index, element, language):
             rivals = index.everywhere(link)
             if not holds(rivals, element):
@@ -60,18 +61,49 @@ def _root_path(index: ElementIndex, root: int, language: str) -> Path:
     )
 
 
+def _places(index: ElementIndex, node: int, language: str) -> Iterator[Part]:
+    """Yield an element's position among its siblings, and in XPath among those of its kind."""
+    yield index.position(node, language)
+    for trait in index.telling(node)[:1] if language == "xpath" else ():
+        kind = Part(index.tag(node), (trait,), CHILD)
+        place = index.select((kind,), index.tree.parents[node]).index(node) + 1
+        yield Part(kind.tag, (trait, nth(place)), CHILD)
+
+
 def _links(index: ElementIndex, node: int, language: str) -> Iterator[Path]:
-    """Yield the ways to describe an element by itself, by its label or by its parent."""
-    parts = index.parts(node)
-    yield from ((part,) for part in parts)
-    yield from ((Part(index.tag(node), pair),) for pair in combinations(index.traits(node)[:3], 2))
+    """Yield the ways to describe an element: by itself, by its parent, or by what comes just before it."""
+    tag = index.tag(node)
+    yield from ((part,) for part in (*index.parts(node), *_by_first_child(index, node, language)))
+    yield from ((Part(tag, pair),) for pair in combinations(index.traits(node)[:3], 2))
+    yield from ((part,) for part in _by_own_text(index, node, language))
     parent = index.parts(index.tree.parents[node], 1)[0]
     if parent.traits or parent.tag in HEADINGS:
         yield from ((parent, part.on(CHILD)) for part in index.parts(node, 1))
     if (label := index.label(node)) != NOWHERE and (part := index.by_wording(label, language)):
-        yield part, Part(index.tag(node), axis=NEXT)
-    if index.tag(node) in _NAMED_BY_TEXT and (part := index.by_wording(node, language, _OWN_TEXT_COST)):
-        yield (part,)
+        yield part, Part(tag, axis=NEXT)
+    elif (before := index.beside(node, -1)) != NOWHERE:
+        for part in _by_first_child(index, before, language):
+            if (
+                part.child
+                and part.child.tag in HEADINGS
+                and index.tree.stops[before] - before < _BANNER_NODES
+            ):
+                yield part, Part(tag, axis=NEXT)
+
+
+def _by_own_text(index: ElementIndex, node: int, language: str) -> list[Part]:
+    """Text names a link or a label. Elsewhere it is the value that is wanted, which changes."""
+    part = index.by_wording(node, language, _OWN_TEXT_COST) if index.tag(node) in _NAMED_BY_TEXT else None
+    return [part] if part and len(index.children(node)) < 2 else []
+
+
+def _by_first_child(index: ElementIndex, node: int, language: str) -> Iterator[Part]:
+    """Yield the ways to name a row by its header, an item by its link, or a section by its heading."""
+    for child in index.children(node)[:1]:
+        if index.tag(child) in _NAMED_BY_TEXT:
+            named = [part for part in index.parts(child)[:-1] if part.traits[0].name in ("id", "href")]
+            for part in named or _by_own_text(index, child, language):
+                yield Part(index.tag(node), child=part)
 
 
 def _widest_scope(index: ElementIndex, scopes: list[int], depth: int, rivals: list[int]) -> int:

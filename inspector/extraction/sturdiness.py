@@ -9,6 +9,8 @@ from functools import lru_cache
 from inspector.parsing.names import names
 
 POSITION_COST = 7.0
+TELLING_COST = 2.6
+"""The highest cost of a trait that tells what kind of thing an element is."""
 _WEAK_COST = 4.5
 
 _GENERATED = re.compile(
@@ -20,6 +22,7 @@ _GENERATED = re.compile(
     | ^:r\w+:$ | ^«r\w+»$ | ^_[rR]_\w+_$                                           # React's useId
     | ^(ember|yui|ext-gen|ext-comp|gwt-uid|ui-id|mui|radix|headlessui|j_idt?)[-_:\w]*\d
     | \d{3} | ^[\W_]*\d+$                                                          # Keys of a database
+    | ^[a-z]\d+$(?<!h[1-6])
     | ^(post|item|comment|node|page|product|entry|user|cat|term|tag|id)([-_]?(id|item))?[-_]\d+$
     """,
     re.VERBOSE,
@@ -34,7 +37,8 @@ _HASH = re.compile(
 )
 _UTILITY = re.compile(
     r"""
-      .*[:\[/!@].* | -?[mp][trblxyse]?-(\w\w-)?(n?[\d.]+|auto|px) | (col|offset|order|span|grid|gap)[-_]?(\w\w-)?\d+
+      .*[:\[/!@].* | -?[mp][trblxyse]?\d+
+    | -?[mp][trblxyse]?-(\w\w-)?(n?[\d.]+|auto|px) | (col|offset|order|span|grid|gap)[-_]?(\w\w-)?\d+
     | (col|cols|d|w|h|min|max|bg|fs|fw|lh|z|g|u|fa|flex|float|pull|push|align|justify|items|self|font|border|rounded
        |shadow|space|gap|leading|tracking|overflow|opacity|position|hidden|visible|margin|padding|cursor|transition
        |small|medium|large|xs|sm|md|lg|xl|uk|pure|size|color|width|grid-cols)-.*
@@ -47,7 +51,7 @@ _UTILITY = re.compile(
 _LAYOUT_WORDS = names(
     """absolute block bold border center centered cf clear clearfix col column columns container container-fluid fa
     fab far fas fixed flex fluid grid group inline inline-block inner italic large left medium noprint nowrap
-    outer relative right rounded shadow small sticky truncate underline uppercase wrap wrapper"""
+    outer padding relative right rounded shadow small sticky truncate underline uppercase wrap wrapper"""
 )
 _STATE = re.compile(
     r"""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from inspector.extraction.element_index import ElementIndex, index_of
-from inspector.extraction.generalising import generalise
+from inspector.extraction.generalising import peers_of, rank_paths
 from inspector.extraction.paths import LANGUAGES, Path, write
 from inspector.extraction.pinpointing import by_positions, pinpoint
 from inspector.extraction.query import Query, Step
@@ -16,6 +16,7 @@ from inspector.spans import NOWHERE
 
 _ENDINGS = {ELEMENT: "", TEXT: "text()", COMMENT: "comment()"}
 _ALTERNATIVES = 2  # How many different sets of elements "all like this" offers.
+_MARGIN = 3.0  # How much more than the best an alternative may cost.
 
 
 class Suggestion(NamedTuple):
@@ -95,13 +96,14 @@ def all_like(page: Page, nodes: Sequence[int]) -> list[Suggestion]:
 
 def _alternatives(index: ElementIndex, examples: list[int]) -> list[list[Path]]:
     """Return the best sets of elements, each as the paths whose union it is."""
-    if paths := generalise(index, examples):
-        several = [path for path in paths if len(index.everywhere(path)) > 1]
-        return [[path] for path in (several or paths)[:_ALTERNATIVES]]
+    if paths := rank_paths(index, examples, peers_of(index, examples), _MARGIN):
+        return [[path] for path in paths[:_ALTERNATIVES]]
     by_tag = defaultdict(list)
     for example in examples:
         by_tag[index.tag(example)].append(example)
-    union = [path for group in by_tag.values() for path in generalise(index, group)[:1]]
+    union = [
+        path for group in by_tag.values() for path in rank_paths(index, group, peers_of(index, group))[:1]
+    ]
     return [union] if union else []
 
 
