@@ -1,0 +1,250 @@
+"""What a rule is given to look at, and what it hands back."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from inspector.diagnosis.findings import Finding
+from inspector.diagnosis.selectors.counting import BrowserSide, Side
+from inspector.diagnosis.selectors.paths import Path, Segment, separate, split
+from inspector.extraction.query import MARKUP_KINDS, Query, Step
+from inspector.extraction.running import Hit
+from inspector.extraction.step_errors import StepError
+from inspector.page import Page
+
+
+class Attempt(NamedTuple):
+    """A query, and the query of the component that it runs in."""
+
+    within: Query
+    query: Query
+
+    @property
+    def steps(self) -> Query:
+        return self.within + self.query
+
+    def swapping(self, index: int, *steps: Step) -> "Attempt":
+        """Return the attempt with `steps` in place of the one at `index`."""
+        whole = (*self.steps[:index], *steps, *self.steps[index + 1 :])
+        cut = len(self.within) + (len(steps) - 1 if index < len(self.within) else 0)
+        return Attempt(whole[:cut], whole[cut:])
+
+
+class Lead(NamedTuple):
+    """A rewrite and its reasons. They are believed only if running it gets nearer to what is wanted."""
+
+    attempt: Attempt
+    summary: str
+    causes: tuple[Finding, ...]
+
+
+class Fit(IntEnum):
+    """How near a query's values are to the expected ones."""
+
+    MISSES = 0
+    INCLUDES = 1
+    PADDED = 2
+    EXACT = 3
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """One attempt on one page."""
+
+    lxml: Side
+    browser: BrowserSide
+    attempt: Attempt
+    expected: tuple[str, ...] = ()
+
+    @classmethod
+    def open(cls, page: Page, attempt: Attempt, expected: tuple[str, ...] = ()) -> "Inquiry":
+        return cls(Side(page), BrowserSide(page), attempt, expected)
+
+    def about(self, attempt: Attempt) -> "Inquiry":
+        return replace(self, attempt=attempt)
+
+    @property
+    def page(self) -> Page:
+        return self.lxml.page
+
+    @property
+    def steps(self) -> Query:
+        return self.attempt.steps
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """The values, with those from JSON as a user would type them."""
+        return [as_text(hit.value) for hit in self.lxml.hits(self.steps)]
+
+    @cached_property
+    def error(self) -> tuple[int, StepError] | None:
+        """The first step that cannot run."""
+        self.lxml.hits(self.steps)
+        errors = (self.lxml.errors.get(self.steps[: index + 1]) for index in range(len(self.steps)))
+        return next(((index, error) for index, error in enumerate(errors) if error), None)
+
+    @cached_property
+    def dead_step(self) -> int | None:
+        """The first step that cannot run, or else the first that finds nothing."""
+        if self.error:
+            return self.error[0]
+        return next((i for i in range(len(self.steps)) if not finds(self.lxml, self.steps[: i + 1])), None)
+
+    @cached_property
+    def spots(self) -> list["Spot"]:
+        """The segments under suspicion: where the count dies, or all if the values are the wrong ones."""
+        if self.dead_step is None:
+            return self.all_spots[::-1] if self.expected else []
+        paths = [] if self.error else self.paths(self.dead_step)
+        return [self._death(self.dead_step, path) for path in paths]
+
+    def _death(self, index: int, path: Path) -> "Spot":
+        spots = [Spot(self, index, path, at) for at in range(len(path.segments))]
+        return next((spot for spot in spots[:-1] if not self.lxml.hits(spot.through())), spots[-1])
+
+    @cached_property
+    def all_spots(self) -> list["Spot"]:
+        return [
+            Spot(self, index, path, at)
+            for index in range(len(self.steps) if self.error is None else 0)
+            for path in self.paths(index)
+            for at in range(len(path.segments))
+        ]
+
+    def paths(self, index: int) -> list[Path]:
+        return split(self.steps[index]) if self.steps[index].kind in MARKUP_KINDS else []
+
+    @cached_property
+    def share(self) -> float:
+        """The part of the expected values that the query finds."""
+        found = {text.strip() for text in self.texts} if self.expected else set()
+        return sum(value.strip() in found for value in self.expected) / (len(self.expected) or 1)
+
+    @cached_property
+    def fit(self) -> Fit:
+        if self.share < 1:
+            return Fit.MISSES
+        if self.texts == list(self.expected):
+            return Fit.EXACT
+        trimmed = [text.strip() for text in self.texts if text.strip()]
+        return Fit.PADDED if trimmed == [value.strip() for value in self.expected] else Fit.INCLUDES
+
+    @cached_property
+    def score(self) -> tuple[float, ...]:
+        """Greater for an attempt that finds more of what is expected, or that dies nearer to its end."""
+        if self.dead_step is None:
+            return (1, self.fit, self.share)
+        ahead = min((spot.ahead for spot in self.spots), default=(0, 0))
+        return (0, self.error is None, self.dead_step - len(self.steps), -ahead[0], -ahead[1])
+
+    def cause(self, kind: str, message: str, element: Any = None) -> Finding:
+        """Return a finding at an element's start tag, or at a comment."""
+        node = None if element is None else self.lxml.node(element)
+        span = None if node is None else self.lxml.tree.start_tag(node) or self.lxml.tree.cover(node)
+        return Finding(kind, message, span, "warning")
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Segment `at` of a path in step `index`."""
+
+    inquiry: Inquiry
+    index: int
+    path: Path
+    at: int
+
+    @property
+    def is_css(self) -> bool:
+        return self.path.kind == "css"
+
+    @cached_property
+    def segment(self) -> Segment:
+        return separate(self.path.segments[self.at], self.path.kind)
+
+    @property
+    def context(self) -> Query:
+        return self.inquiry.steps[: self.index]
+
+    def through(self, *segments: Segment) -> Query:
+        """Return the query as far as this segment, or as far as `segments` in its place."""
+        path = self.path.splice(self.at, self.at + 1, *segments) if segments else self.path
+        return (*self.context, path.prefix(self.at + (len(segments) or 1)))
+
+    def elements(self, *segments: Segment) -> list[Any]:
+        return self.inquiry.lxml.elements(self.through(*segments))
+
+    def gained(self, *segments: Segment) -> Any:
+        """Return the first element that `segments` find and this one does not; `None` if there is none."""
+        had = set(map(owner, self.inquiry.lxml.hits(self.through())))
+        found = map(owner, self.inquiry.lxml.hits(self.through(*segments)))
+        return next((element for element in found if element not in had), None)
+
+    @property
+    def parents(self) -> list[Any]:
+        """The elements that this segment starts from."""
+        before = (self.path.prefix(self.at),) if self.at else ()
+        return self.inquiry.lxml.elements(self.context + before)
+
+    @property
+    def named(self) -> list[Any]:
+        """The elements that this segment would find without its conditions."""
+        return self.elements(self.segment._replace(conditions=()))
+
+    @cached_property
+    def passed(self) -> int:
+        """How many of the conditions leave something; -1 if the name alone finds nothing."""
+        conditions = self.segment.conditions
+        for kept in range(len(conditions), -1, -1):
+            if self.inquiry.lxml.hits(self.through(self.segment._replace(conditions=conditions[:kept]))):
+                return kept
+        return -1
+
+    @property
+    def ahead(self) -> tuple[int, int]:
+        """How many segments, and how many conditions of this one, are still to be passed."""
+        return len(self.path.segments) - self.at, len(self.segment.conditions) - self.passed
+
+    def rewritten(self, *segments: Segment) -> Attempt:
+        """Return the attempt with `segments` in place of this one."""
+        return self.with_path(self.path.splice(self.at, self.at + 1, *segments))
+
+    def with_path(self, path: Path) -> Attempt:
+        return self.inquiry.attempt.swapping(self.index, path.step)
+
+
+Rule = Callable[[Inquiry], Iterator[Lead]]
+
+
+def finds(side: Side, query: Query) -> bool:
+    """Say whether a query gives more than blank text, or than what a function makes of no nodes."""
+    hits = side.hits(query)
+    paths = split(query[-1]) if hits and query[-1].kind == "xpath" else []
+    if paths and not any(side.hits((*query[:-1], path.prefix(len(path.segments)))) for path in paths):
+        return False
+    return not all(map(_is_blank, hits))
+
+
+def _is_blank(hit: Hit) -> bool:
+    value = hit.selector.root
+    return isinstance(value, str) and not value.strip() and not getattr(value, "is_attribute", False)
+
+
+def owner(hit: Hit) -> Any:
+    """Return the element that a hit is or belongs to; `None` for a computed value."""
+    value = hit.selector.root
+    if hit.element is not None or not hasattr(value, "getparent"):
+        return hit.element
+    return value.getparent().getparent() if value.is_tail else value.getparent()
+
+
+def as_text(value: Any) -> str:
+    """Return a value as a user would type it."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def quoted(text: str, width: int = 60) -> str:
+    """Return the start of a page's text for a message, with what is invisible spelt out."""
+    return repr(text[:width] + "…" * (len(text) > width))

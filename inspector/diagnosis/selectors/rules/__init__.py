@@ -1,0 +1,60 @@
+"""The rules, in the order in which they are tried. Each yields leads, which are believed only once run."""
+
+from inspector.diagnosis.selectors.inquiry import Rule
+from inspector.diagnosis.selectors.rules import (
+    comparisons,
+    elsewhere,
+    endings,
+    names,
+    positions,
+    slips,
+    structure,
+    trees,
+    values,
+)
+
+RULES: tuple[Rule, ...] = (
+    names.unescaped_name,
+    structure.prefixed_name,
+    slips.invalid_selector,
+    structure.absolute_path,
+    values.escaped_text,
+    endings.lazy_image,
+    endings.image_in_noscript,
+    trees.tree_difference,
+    structure.missing_tbody,
+    structure.name_case,
+    structure.head_closed_early,
+    structure.absolute_in_condition,
+    structure.repeated_component,
+    names.class_equality,
+    names.class_substring,
+    comparisons.inexact_comparison,
+    slips.child_for_attribute,
+    positions.counted_from_zero,
+    values.padded_value,
+    endings.own_text,
+    structure.markup_in_text,
+    names.class_as_tag,
+    names.class_or_id,
+    positions.counts_all_children,
+    positions.position_per_parent,
+    structure.not_a_child,
+    endings.other_ending,
+    endings.missing_attribute,
+    values.relative_url,
+    values.part_of_value,
+)
+"""Rules whose cause can be seen on the page. It is reported even if a further fault cannot be mended."""
+
+GUESSES: tuple[Rule, ...] = (
+    names.regenerated_name,
+    names.mistyped_name,
+    names.other_tag,
+    names.absent_name,
+    positions.no_such_position,
+)
+"""Rules that guess at what was meant. They count only if they lead to a fix."""
+
+LAST_RESORTS: tuple[Rule, ...] = (elsewhere.value_elsewhere,)
+"""Rules that give up the selector, for when no change to it gives just what is wanted."""

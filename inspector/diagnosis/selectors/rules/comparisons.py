@@ -1,0 +1,195 @@
+"""Rules for a comparison with text that looks equal to the eye and is not to XPath or CSS."""
+
+import html
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, quoted
+from inspector.diagnosis.selectors.paths import Segment
+from inspector.extraction.query import Step
+from inspector.extraction.quoting import css_string, is_quotable, xpath_string
+
+_PATH = r"(?:[\w@*./:-]*text\(\)|[@*./a-zA-Z][\w@*./:-]*)"
+_SUBJECT = rf"(?:(?P<function>normalize-space|string)\(\s*(?P<inner>{_PATH})?\s*\)|(?P<path>{_PATH}))"
+_STRING = r""""[^"]*"|'[^']*'"""
+_COMPARISON = re.compile(
+    rf"(?<![\w@*./:-])(?:(?P<test>contains|starts-with)\(\s*)?{_SUBJECT}\s*(?(test),|=)\s*"
+    rf"(?P<literal>{_STRING}|concat\((?:(?:{_STRING})[,\s]*)+\))(?(test)\s*\))"
+)
+_CSS_COMPARISON = re.compile(
+    rf"(?::contains\(|\[\s*(?P<attribute>[\w-]+)\s*[*^$]?=)\s*(?P<literal>{_STRING}|[\w-]+)\s*[)\]]"
+)
+_INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
+_ODD_SPACE = re.compile(r"[^\S \t\r\n]")
+_LOOK_ALIKES = ("'‘’ʼ`´", '"“”„«»', "-‐‑‒–—−")
+_SPELLINGS = 3
+
+_MESSAGES = {
+    "own-text": "text() is only an element's own text, and a function takes only its first piece. {text} is in "
+    "another piece or in a descendant.",
+    "padding": "The page has other white space in or around {text}, and a comparison is exact.",
+    "no-break-space": "The page has a no-break space (&nbsp;) or its like where it says {text}. That is no "
+    "space to a comparison, nor to normalize-space().",
+    "letter-case": "A comparison minds letter case, and the page says {text}. A style may change what is shown.",
+    "look-alike": "The page writes {text}, with characters that only look the same or cannot be seen. Character "
+    "references are decoded before a selector runs.",
+    "partial-text": "{text} is only a part of the text, and = compares all of it.",
+}
+
+
+class _Comparison(NamedTuple):
+    """`test(path, literal)`, or without a test `path = literal`, with the ways in which it is lenient."""
+
+    test: str | None
+    path: str
+    literal: str
+    trims: bool = False
+    replaces: str = ""
+    """The characters that are taken for a space."""
+    folds: bool = False
+
+    def __str__(self) -> str:
+        literal = self.literal.lower() if self.folds else self.literal
+        capitals = sorted(
+            {c.upper() for c in literal if self.folds and c.upper() != c and len(c.upper()) == 1}
+        )
+        old, new = "".join(capitals) + self.replaces, "".join(capitals).lower() + " " * len(self.replaces)
+        subject = f'translate({self.path}, "{old}", "{new}")' if old else self.path
+        subject = f"normalize-space({subject})" if self.trims else subject
+        return (
+            f"{self.test}({subject}, {xpath_string(literal)})"
+            if self.test
+            else f"{subject}={xpath_string(literal)}"
+        )
+
+
+def literal_value(written: str) -> str:
+    return (
+        "".join(piece[1:-1] for piece in re.findall(_STRING, written)) if written[-1] in "\"')" else written
+    )
+
+
+def _spellings(inquiry: Inquiry, literal: str, attribute: str | None) -> Counter[str]:
+    """Return how the page writes what looks like `literal`, with the white space around it."""
+    source = Step("xpath", f"//@{attribute}" if attribute else "string(/)")
+    text = "\0".join(hit.value for hit in inquiry.lxml.hits((source,)))
+    words = [f"[{_INVISIBLE}]*".join(map(_loosely, word)) for word in html.unescape(literal).split()]
+    found = (
+        re.finditer(rf"[\s{_INVISIBLE}]+".join(words) + f"[{_INVISIBLE}]*", text, re.IGNORECASE)
+        if words
+        else ()
+    )
+    spellings: Counter[str] = Counter()
+    for match in found:
+        before, after = text[max(0, match.start() - 80) : match.start()], text[match.end() : match.end() + 80]
+        spellings[before[len(before.rstrip()) :] + match[0] + after[: len(after) - len(after.lstrip())]] += 1
+    return spellings
+
+
+def _loosely(character: str) -> str:
+    return f"[{re.escape(next((group for group in _LOOK_ALIKES if character in group), character))}]"
+
+
+def _respelling(literal: str, spelling: str) -> list[str]:
+    """Return the kinds of cause that make `spelling` differ from `literal`, white space apart."""
+    old, new = literal.split(), spelling.split()
+    if old == new:
+        return []
+    return ["letter-case" if "".join(old).casefold() == "".join(new).casefold() else "look-alike"]
+
+
+def _lenient(written: _Comparison, spelling: str, odd_spaces: str) -> Iterator[tuple[str, list[str]]]:
+    """Yield comparisons that are more and more lenient, each with the kinds of cause that it makes up for."""
+    plain, kinds = written._replace(literal=spelling), _respelling(written.literal, spelling)
+    if not kinds and spelling != written.literal:
+        kinds = ["no-break-space" if _ODD_SPACE.search(written.literal) else "padding"]
+    forms = [(plain, kinds), (plain._replace(trims=True), [*kinds, "padding"])]
+    if odd_spaces:
+        forms.append((plain._replace(trims=True, replaces=odd_spaces), [*kinds, "no-break-space"]))
+    yield from ((str(form), why) for form, why in forms)
+    if written.path.endswith("text()"):
+        whole = written.path.removesuffix("text()").rstrip("/") or "."
+        yield from ((str(form._replace(path=whole)), ["own-text", *why]) for form, why in forms)
+    if written.path != "." and "@" not in written.path:
+        yield from ((f"{written.path}[{form._replace(path='.')}]", ["own-text", *why]) for form, why in forms)
+    if written.test is None:
+        for form, why in forms:
+            yield str(form._replace(test="contains")), ["partial-text", *why]
+
+
+def inexact_comparison(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot in inquiry.spots:
+        for condition in spot.segment.conditions:
+            for found in (_CSS_COMPARISON if spot.is_css else _COMPARISON).finditer(condition):
+                yield from (_css_leads if spot.is_css else _xpath_leads)(spot, condition, found)
+
+
+def _xpath_leads(spot: Spot, condition: str, found: re.Match[str]) -> Iterator[Lead]:
+    path, literal = found["inner"] or found["path"] or ".", literal_value(found["literal"])
+    written = _Comparison(found["test"], path, literal, found["function"] == "normalize-space")
+    attribute = path.rpartition("@")[2] if "@" in path else None
+    if attribute == "class":
+        return
+    raw = _spellings(spot.inquiry, literal, attribute)
+    odd_spaces = "".join(sorted(set(filter(is_quotable, _ODD_SPACE.findall("".join(raw))))))
+    spellings = list(dict.fromkeys(" ".join(spelling.split()) for spelling, _ in raw.most_common()))
+    series = [(spelling, _lenient(written, spelling, odd_spaces)) for spelling in spellings[:_SPELLINGS]]
+    if len(spellings) > 1 and spot.inquiry.expected:
+        folded = _lenient(written._replace(folds=True), " ".join(literal.split()), odd_spaces)
+        series.append((spellings[0], ((test, [*kinds, "letter-case"]) for test, kinds in folded)))
+    for spelling, tests in series:
+        most = len(spot.inquiry.lxml.hits(spot.through()))
+        for test, kinds in tests:
+            mended = condition[: found.start()] + test + condition[found.end() :]
+            segment = _innermost(spot, spot.segment.swapping(condition, mended), mended, kinds)
+            if (count := _count_alone(spot, segment, mended)) > max(
+                most, _count_alone(spot, spot.segment, condition)
+            ):
+                most = count
+                yield _lead(spot, segment, f"Test with {test}", kinds, spelling)
+                if not spot.inquiry.expected:
+                    break
+
+
+def _count_alone(spot: Spot, segment: Segment, condition: str) -> int:
+    """Count without the conditions that come after `condition`, which may have faults of their own."""
+    kept = segment.conditions[: segment.conditions.index(condition) + 1]
+    return len(spot.inquiry.lxml.hits(spot.through(segment._replace(conditions=kept))))
+
+
+def _innermost(spot: Spot, segment: Segment, condition: str, kinds: list[str]) -> Segment:
+    """All the elements around a text hold it too, where only one has it as its own."""
+    found = set(spot.elements(segment)) if "own-text" in kinds else set()
+    if any(above in found for element in found for above in element.iterancestors()):
+        return segment.swapping(condition, condition, f"[not(.//{segment.tag}{condition})]")
+    return segment
+
+
+def _css_leads(spot: Spot, condition: str, found: re.Match[str]) -> Iterator[Lead]:
+    literal = literal_value(found["literal"])
+    if found["attribute"] == "class":
+        return
+    raw = [
+        spelling
+        for spelling, _ in _spellings(spot.inquiry, literal, found["attribute"]).most_common(_SPELLINGS)
+    ]
+    for spelling in dict.fromkeys((*map(str.strip, raw), *raw)):
+        kinds = _respelling(literal, spelling) or [
+            "no-break-space" if _ODD_SPACE.search(spelling) else "padding"
+        ]
+        mended = (
+            condition[: found.start("literal")] + css_string(spelling) + condition[found.end("literal") :]
+        )
+        if spelling != literal:
+            yield _lead(
+                spot, spot.segment.swapping(condition, mended), "Write it as the page does", kinds, spelling
+            )
+
+
+def _lead(spot: Spot, segment: Segment, summary: str, kinds: list[str], spelling: str) -> Lead:
+    element = spot.gained(segment)
+    messages = {kind: _MESSAGES[kind].format(text=quoted(spelling)) for kind in kinds}
+    causes = tuple(spot.inquiry.cause(kind, message, element) for kind, message in messages.items())
+    return Lead(spot.rewritten(segment), summary, causes)

@@ -1,0 +1,160 @@
+"""Rules for a path that does not follow the page's nesting, in either tree."""
+
+import re
+from collections.abc import Iterator
+
+from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, owner
+from inspector.diagnosis.selectors.paths import Path, Segment, each_path
+from inspector.diagnosis.selectors.rules.trees import lower_case, without_implied
+from inspector.extraction.query import Step
+from inspector.extraction.quoting import xpath_string
+
+_HEAD_CONTENT = ("title", "meta", "link", "script", "style", "base")
+_NESTED_ABSOLUTE = re.compile(r"""("[^"]*"|'[^']*')|(?<=[\[(,])(\s*)//""")
+
+
+def absolute_path(inquiry: Inquiry) -> Iterator[Lead]:
+    for index, step in enumerate(inquiry.steps):
+        starts = inquiry.lxml.elements(inquiry.steps[:index]) if index and step.kind == "xpath" else []
+        if not starts or inquiry.error or inquiry.steps[index - 1].kind == "html":
+            continue
+        relative = each_path(step, _from_here)
+        mended = (*inquiry.steps[:index], relative)
+        if inquiry.lxml.marks(mended) != inquiry.lxml.marks(inquiry.steps[: index + 1]):
+            message = (
+                "An XPath that starts with / searches the whole page, not the element that it is run on, so "
+                "each component gets the same hits. Start it with a dot."
+            )
+            cause = inquiry.cause("absolute-path", message, starts[0])
+            yield Lead(inquiry.attempt.swapping(index, relative), "Start from the component", (cause,))
+
+
+def _from_here(path: Path) -> Path:
+    return path.splice(0, 0, Segment("", ".")) if path.is_absolute else path
+
+
+def absolute_in_condition(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot in inquiry.spots:
+        conditions = tuple(
+            _NESTED_ABSOLUTE.sub(lambda found: found[1] or f"{found[2]}.//", condition)
+            for condition in spot.segment.conditions
+        )
+        if not spot.is_css and conditions != spot.segment.conditions:
+            message = "Inside brackets too, // searches the whole page and not the element that is tested."
+            attempt = spot.rewritten(spot.segment._replace(conditions=conditions))
+            yield Lead(attempt, "Test inside the element", (inquiry.cause("absolute-path", message),))
+
+
+def repeated_component(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot in inquiry.spots:
+        first = 1 if spot.path.segments[0].name == "." else 0
+        if spot.context and not spot.is_css and spot.at == first and "::" not in spot.segment.name:
+            itself = spot.segment._replace(joint="/" * first, name=f"self::{spot.segment.name}")
+            if spot.segment.conditions and (element := spot.gained(itself)) is not None:
+                message = f"{spot.segment.body} is the component itself, and the path looks for it inside."
+                cause = inquiry.cause("repeated-component", message, element)
+                attempt = spot.with_path(spot.path.splice(0, spot.at + 1, Segment("", ".")))
+                yield Lead(attempt, "Start at the component itself", (cause,))
+
+
+def missing_tbody(inquiry: Inquiry) -> Iterator[Lead]:
+    """For a `tbody` that the browser's tree cannot vouch for, as in a comment or before another fault."""
+    for spot in inquiry.spots:
+        if spot.segment.tag.lower() == "tbody" and (path := without_implied(spot.path)) != spot.path:
+            tables = [table for table in spot.parents if table.find("tr") is not None]
+            if tables or not spot.at:
+                message = "A browser adds a tbody to this table, but the source has none and lxml adds none."
+                cause = inquiry.cause("implied-tbody", message, next(iter(tables), None))
+                yield Lead(spot.with_path(path), "Leave out tbody", (cause,))
+
+
+def name_case(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot in inquiry.spots:
+        lowered = lower_case(Path(spot.path.kind, (spot.segment,))).segments[0]
+        if lowered != spot.segment and (element := spot.gained(lowered)) is not None:
+            message = (
+                "lxml has the names of all elements and attributes in lower case, however the page writes "
+                f"them, so {spot.segment.body} must be {lowered.body}."
+            )
+            cause = inquiry.cause("name-case", message, element)
+            yield Lead(spot.with_path(lower_case(spot.path)), "Write the names in lower case", (cause,))
+
+
+def head_closed_early(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot in inquiry.spots:
+        names = [segment.tag for segment in spot.path.segments[: spot.at + 1]]
+        if names[-2:-1] != ["head"] or spot.path.is_grouped:
+            continue
+        anywhere = spot.path.tail(spot.at)
+        found = inquiry.lxml.elements((*spot.context, anywhere.prefix(1)))
+        body = next((body for element in found for body in element.iterancestors("body")), None)
+        if body is not None and (spot.segment.tag in _HEAD_CONTENT or not spot.segment.tag):
+            first = next(body.iterchildren("*")) if not (body.text or "").strip() else None
+            culprit = "text" if first is None else f"<{first.tag}>"
+            message = (
+                f"The {spot.segment.body} is in the body, not in the head: the head ends at the first thing "
+                f"that does not belong in it, here this {culprit}."
+            )
+            cause = inquiry.cause("head-closed-early", message, body if first is None else first)
+            yield Lead(spot.with_path(anywhere), "Look in the whole page", (cause,))
+
+
+def not_a_child(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot in inquiry.spots:
+        if spot.segment.is_leaf or (path := spot.path.loosened(spot.at)) == spot.path:
+            continue
+        if (element := spot.gained(path.segments[spot.at])) is not None and element.getparent() is not None:
+            message = (
+                f"The selector wants {spot.segment.body} as a direct child, but it lies deeper, inside a "
+                f"<{element.getparent().tag}>."
+            )
+            cause = inquiry.cause("not-a-child", message, element)
+            yield Lead(spot.with_path(path), "Look at any depth", (cause,))
+
+
+def prefixed_name(inquiry: Inquiry) -> Iterator[Lead]:
+    """For `//fb:like` and `//svg:path`, which cannot even run."""
+    if inquiry.error is None or (step := inquiry.steps[inquiry.error[0]]).kind != "xpath":
+        return
+    pattern = r"""("[^"]*"|'[^']*')|(?<![\w-])(?!re:|set:)([\w-]+):([\w-]+)(?![\w(-])"""
+    message = "HTML has no namespaces to lxml: a prefix is part of the name, or is not there at all."
+    for name in (lambda found: f"*[name()={xpath_string(found[0].lower())}]", lambda found: found[3]):
+        text = re.sub(pattern, lambda found, name=name: found[1] or name(found), step.argument)
+        attempt = inquiry.attempt.swapping(inquiry.error[0], Step("xpath", text))
+        yield Lead(attempt, "Do without the prefix", (inquiry.cause("prefixed-name", message),))
+
+
+def markup_in_text(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot in inquiry.spots:
+        if spot.path.is_grouped or spot.segment.is_leaf or any(kind == "html" for kind, _ in spot.context):
+            continue
+        for start in dict.fromkeys((spot.at, 0)):
+            yield from _parsed_again(spot, start)
+
+
+def _parsed_again(spot: Spot, start: int) -> Iterator[Lead]:
+    """Yield leads in which the segments from `start` on are looked for in markup that is not parsed."""
+    inquiry, path = spot.inquiry, spot.path
+    outer = (path.prefix(start),) if start else ()
+    inner = path.tail(start + (path.segments[start].name == "."))
+    probe = inner.prefix(spot.at + 1 - (len(path.segments) - len(inner.segments)))
+    dot = "." if spot.context or outer else ""
+    for kind, holder, where in _HOLDERS:
+        steps = (*outer, Step("xpath", dot + holder), Step("html"))
+        if hits := inquiry.lxml.hits((*spot.context, *steps, probe)):
+            message = (
+                f"The markup with {spot.segment.body} is inside {where}, where it is only text to a selector. "
+                "A script may put it into the page. Take the text and parse it again."
+            )
+            parsed = hits[0].parent
+            element = owner(parsed.parent) if parsed and parsed.parent else None
+            attempt = inquiry.attempt.swapping(spot.index, *steps, inner.step)
+            yield Lead(attempt, f"Parse the markup in {where}", (inquiry.cause(kind, message, element),))
+
+
+_HOLDERS = (
+    ("in-comment", '//comment()[contains(., "<")]', "a comment"),
+    ("in-text", '//script[contains(@type, "html") or contains(@type, "templ")]/text()', "a script"),
+    ("in-text", '//textarea/text()[contains(., "<")]', "a textarea"),
+    ("in-text", "//iframe/@srcdoc", "the srcdoc of an iframe"),
+)
