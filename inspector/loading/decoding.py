@@ -28,25 +28,23 @@ def decode(
     """Return the source of `content`. `encoding` overrules everything that the page says about itself."""
     if isinstance(content, str):
         return Decoded(_without_surrogates(content.removeprefix("\ufeff")))
-    try:
-        said = {
-            "BOM": w3.read_bom(content)[0],
-            "header": w3.http_content_type_encoding(content_type),
-            "meta": w3.html_body_declared_encoding(content),
-        }
-        claims = tuple((party, name) for party, name in said.items() if name)
-        if encoding:
-            used = resolve_encoding(encoding)
-            return Decoded(w3.to_unicode(content, used).removeprefix("\ufeff"), used, "chosen", claims)
-        used, source = w3.html_to_unicode(content_type, content, url=url)
-    except BaseException as error:
-        # w3lib 2.6.0 panics in native code on a body that ends in `<meta`, and a panic is no `Exception`.
-        if type(error).__name__ != "PanicException":
-            raise
+    # w3lib 2.6.0 panics in native code if its search for a charset runs into a `<meta` at the very end.
+    ends_in_meta = content[-5:].lower() == b"<meta"
+    said = {
+        "BOM": w3.read_bom(content)[0],
+        "header": w3.http_content_type_encoding(content_type),
+        "meta": w3.html_body_declared_encoding(content + b">" if ends_in_meta else content),
+    }
+    claims = tuple((party, name) for party, name in said.items() if name)
+    if encoding:
+        used = resolve_encoding(encoding)
+        return Decoded(w3.to_unicode(content, used).removeprefix("\ufeff"), used, "chosen", claims)
+    if ends_in_meta and not claims and w3.html_body_declared_encoding(content + b" charset=utf-8>"):
         raise InspectorError(
             "The page cannot be decoded: w3lib, which Scrapy uses too, fails on a body that is cut off "
             "inside a <meta> tag. Name its encoding to open it."
-        ) from error
+        )
+    used, source = w3.html_to_unicode(content_type, content, url=url)
     basis = claims[0][0] if claims else "undeclared" if used == "utf-8" else "guessed"
     return Decoded(source, used, basis, claims)
 

@@ -4,7 +4,7 @@ import re
 
 from inspector.errors import InspectorError
 
-_CMD_SIGNS = re.compile(r"""[^'"]*?(\.exe\s[^']*?"|\^["\s]|".*(\s\^["\s]|"\^%|[^\s\\]""\S))""", re.DOTALL)
+_CMD_SIGN = re.compile(r'^curl\.exe|\s\^\s|"\^%|[^\s\\]""\S', re.IGNORECASE)
 
 # A field of one line turns the line break after a `\` or `^` into a space, so that continues a line too.
 _BASH_PIECE = re.compile(
@@ -37,7 +37,14 @@ _NEEDS_SHELL = (
 def split_words(command: str) -> list[str]:
     """Return the words of `command`, in whichever of the two shells' quoting it is written."""
     command = command.replace("\r\n", "\n").strip().removesuffix(";")
-    return _cmd_words(command) if _CMD_SIGNS.match(command) else _bash_words(command)
+    return _cmd_words(command) if _is_for_cmd(command) else _bash_words(command)
+
+
+def _is_for_cmd(command: str) -> bool:
+    """Chrome opens each quote with a caret for cmd. Without that, any single quotes tell of bash."""
+    if re.match(r"[^'\"]*\^\"", command):
+        return True
+    return "'" not in re.sub(r'"[^"]*"', "", command) and bool(_CMD_SIGN.search(command))
 
 
 def _bash_words(command: str) -> list[str]:

@@ -1,0 +1,123 @@
+"""The commands for many pages at once: `pages` and `check`."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inspector.cli.options import Encoding, Headers, Json, Source, header_mapping
+from inspector.cli.output import one_line, print_json_list, printable, say
+from inspector.extraction.page_reports import FieldCount, PageReport, Ranked, ranked
+from inspector.loading.sources import open_source, public_name
+
+_NAME_WIDTH = 2000
+"""Characters shown of a URL or a reason. A `data:` URL in a HAR file can be megabytes."""
+
+
+def pages_command(source: Source, headers: Headers = None, as_json: Json = False) -> None:
+    """List the pages of a capture or folder. Other commands take an index with --page."""
+    capture = open_source(source, header_mapping(headers))
+    _warn([*capture.notes, *(capture.read(0).notes if capture.is_single else ())])
+    if as_json:
+        print_json_list(entry._asdict() for entry in capture.entries)
+        return
+    rows = [(entry.index, entry.status, entry.size, entry.type, entry.url) for entry in capture.entries]
+    _print_table([("index", "status", "size", "type", "url"), *rows])
+
+
+def check_command(
+    sources: Annotated[
+        list[str], typer.Argument(metavar="SOURCE...", help="Files, captures, folders or URLs.")
+    ],
+    recipe_path: Annotated[Path, typer.Option("--recipe", metavar="FILE", help="The recipe to run.")],
+    encoding: Encoding = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """Count a recipe's records and filled fields on every page, those that stand out first.
+
+    Exits with 1 if a page is unreadable, yields no record, or lacks a required field.
+    """
+    from inspector.extraction.checking import Listing, check_pages
+    from inspector.extraction.recipe import Recipe
+
+    total, reports = 0, []
+
+    def on_listed(listing: Listing) -> None:
+        nonlocal total
+        total = listing.total
+        _warn(listing.notes)
+
+    recipe = Recipe.load(recipe_path)
+    for report in check_pages(
+        sources, recipe, encoding, headers=header_mapping(headers), on_listed=on_listed
+    ):
+        reports.append(report)
+        if sys.stderr.isatty():
+            count = f"{len(reports):,} of {total:,} pages"
+            print(count if len(reports) < total else " " * len(count), end="\r", file=sys.stderr, flush=True)
+    rows, failed = ranked(reports), sum(bool(report.faults) for report in reports)
+    if as_json:
+        names = list(map(public_name, sources))
+        print_json_list(_row_json(row, names[row.report.source]) for row in rows)
+    else:
+        columns = [
+            key for name, each in recipe.components.items() for key in _column_names(name, each.fields)
+        ]
+        _print_table([("index", *columns, "page"), *(_row_cells(row, len(columns)) for row in rows)])
+        say(f"{total:,} page{'s' * (total != 1)} checked, {failed:,} with faults")
+    raise typer.Exit(1 if failed else 0)
+
+
+def _row_json(row: Ranked, source: str) -> dict[str, object]:
+    report = row.report
+    return {
+        "source": source,
+        "index": report.index,
+        "url": report.name,
+        "status": report.status,
+        "error": report.error,
+        "faults": report.faults,
+        "reason": row.reason,
+        "notes": report.notes,
+        "components": {
+            name: {"records": records, "fields": {key: count._asdict() for key, count in fields.items()}}
+            for name, (records, fields) in report.components.items()
+        },
+    }
+
+
+def _column_names(component: str, fields: Iterable[str]) -> list[str]:
+    return [component, *(f".{name}" for name in fields)]
+
+
+def _row_cells(row: Ranked, width: int) -> list[object]:
+    report = row.report
+    remark = f"  {'FAULT' if report.faults else 'odd'}: {row.reason}" if row.reason else ""
+    return [report.index, *(list(_counts(report)) or [None] * width), report.name + remark]
+
+
+def _counts(report: PageReport) -> Iterator[object]:
+    for records, fields in report.components.values():
+        yield records
+        yield from map(_percentage, fields.values())
+
+
+def _percentage(count: FieldCount) -> str | None:
+    """Round so that 0% means none and 100% means all."""
+    return f"{max(100 * count.filled // count.records, count.filled > 0):d}%" if count.records else None
+
+
+def _print_table(rows: Sequence[Sequence[object]]) -> None:
+    """Print the columns aligned to the right, but for the last."""
+    texts = [["-" if cell is None else one_line(str(cell), _NAME_WIDTH) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    for *cells, last in texts:
+        say("  ".join([*map(str.rjust, cells, widths), last]))
+
+
+def _warn(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(printable(note), file=sys.stderr)

@@ -1,0 +1,143 @@
+"""What a recipe found on each of many pages, and which of those pages stand out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from statistics import median_high, median_low
+from typing import NamedTuple
+
+from inspector.loading.response import CUT_OFF
+
+_ODD_FACTOR = 3
+"""A count of records stands out if it is this many times the usual one, or that fraction of it."""
+_ODD_SHORTFALL = 0.25
+"""A field stands out if the share of records that have it is this far below the usual share."""
+
+
+class FieldCount(NamedTuple):
+    """One field on one page. Each record is either filled, missing or unreadable."""
+
+    records: int
+    filled: int
+    missing: int
+    unreadable: int
+    required: bool
+
+    @property
+    def rate(self) -> float | None:
+        """The share of records that are filled, if there are any records."""
+        return self.filled / self.records if self.records else None
+
+    @property
+    def is_fault(self) -> bool:
+        return self.required and self.filled < self.records
+
+
+class ComponentCount(NamedTuple):
+    records: int
+    fields: dict[str, FieldCount]
+
+
+@dataclass(frozen=True)
+class PageReport:
+    """One row of the matrix. To open its page: `load(sources[report.source], page=report.index)`."""
+
+    source: int
+    """The position of its source among those that were checked. A source itself may hold secrets."""
+    index: int
+    name: str
+    """Its URL or path, safe to show."""
+    status: int | None = None
+    error: str | None = None
+    """Why it could not be checked. It then has no components."""
+    notes: tuple[str, ...] = ()
+    components: dict[str, ComponentCount] = field(default_factory=dict)
+
+    def fields(self) -> Iterator[tuple[str, FieldCount]]:
+        """Yield every field as `component.field`, with its counts."""
+        for component, counts in self.components.items():
+            yield from ((f"{component}.{name}", count) for name, count in counts.fields.items())
+
+    @property
+    def has_records(self) -> bool:
+        return any(counts.records for counts in self.components.values())
+
+    @property
+    def faults(self) -> list[str]:
+        """What fails the check: the page is unreadable, yields no record, or lacks a required field."""
+        if self.error:
+            return [self.error]
+        if not self.has_records:
+            return ["no records"]
+        return [f"required {_lack(name, count)}" for name, count in self.fields() if count.is_fault]
+
+
+class Ranked(NamedTuple):
+    report: PageReport
+    reason: str
+    """Why it stands out, or nothing if it does not."""
+
+
+def ranked(reports: Iterable[PageReport]) -> list[Ranked]:
+    """Return the pages with faults, then those most unlike the others, then the rest in their own order."""
+    reports = list(reports)
+    usual = _Usual(reports)
+    rows = []
+    for report in reports:
+        faults, oddities = report.faults, sorted(usual.oddities(report), key=lambda odd: -odd.weight)
+        weight = sum(odd.weight for odd in oddities)
+        reason = "; ".join([*faults, *(odd.reason for odd in oddities)])
+        rows.append(
+            ((not report.error, not faults, -weight, report.source, report.index), Ranked(report, reason))
+        )
+    return [row for _, row in sorted(rows, key=lambda pair: pair[0])]
+
+
+class _Oddity(NamedTuple):
+    weight: float
+    """Up to 1, for what is as unusual as can be."""
+    reason: str
+
+
+class _Usual:
+    """The median of each count over the pages that have records."""
+
+    def __init__(self, reports: list[PageReport]) -> None:
+        records, rates, unreadable = defaultdict(list), defaultdict(list), defaultdict(list)
+        for report in (report for report in reports if report.has_records):
+            for name, counts in report.components.items():
+                records[name].append(counts.records)
+            for name, count in report.fields():
+                if count.rate is not None:
+                    rates[name].append(count.rate)
+                    unreadable[name].append(count.unreadable)
+        self._records = {name: median_high(counts) for name, counts in records.items()}
+        self._rates = {name: median_high(shares) for name, shares in rates.items()}
+        self._unreadable = {name: median_low(counts) for name, counts in unreadable.items()}
+
+    def oddities(self, report: PageReport) -> Iterator[_Oddity]:
+        """Yield what is unusual about a page, apart from its faults."""
+        if report.status and report.status >= 300:
+            yield _Oddity(1, f"status {report.status}")
+        if CUT_OFF in report.notes:
+            yield _Oddity(1, "cut off")
+        if not report.has_records:
+            return
+        for name, counts in report.components.items():
+            fewer, more = sorted([counts.records, self._records[name]])
+            if more and more >= _ODD_FACTOR * fewer:
+                yield _Oddity(
+                    1 - fewer / more, f"{name}: {counts.records:,} found, usually {self._records[name]:,}"
+                )
+        for name, count in report.fields():
+            if count.rate is None or count.is_fault:
+                continue
+            shortfall = self._rates[name] - count.rate
+            is_lost = count.rate == 0 and shortfall > 0
+            if shortfall >= _ODD_SHORTFALL or is_lost or (count.unreadable and not self._unreadable[name]):
+                yield _Oddity(max(shortfall, count.unreadable / count.records), _lack(name, count))
+
+
+def _lack(name: str, count: FieldCount) -> str:
+    kinds = " or ".join(kind for kind in ("missing", "unreadable") if getattr(count, kind))
+    return f"{name} {kinds} in {count.records - count.filled:,} of {count.records:,}"
