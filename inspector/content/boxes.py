@@ -1,6 +1,7 @@
 """A browser's default styles, as far as they decide what text is shown and where its lines break."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from inspector.parsing.names import names
 # How an element sits in the text around it. An atom is one piece of a line, as an image or a button is.
 NONE, INLINE, ATOM, BLOCK, PARAGRAPH, LINE_BREAK, TABLE, ROW, CELL = range(9)
 
-# What an element shows of its content. Those after `ROWS` show no text, and only certain elements.
+# What an element shows of its content. Those after `ROWS` show no text of their own.
 FLOW, LABEL, ROWS, OPTIONS, SUMMARY, GRAPHIC, FORMULA, NOTHING = range(8)
 
 
@@ -24,6 +25,11 @@ class Box(NamedTuple):
     def shows_text(self) -> bool:
         return self.shows <= ROWS
 
+    @property
+    def is_shown(self) -> bool:
+        """False too for what only groups other elements, such as the `g` of an SVG."""
+        return self.edge > INLINE or self.shows_text
+
 
 PAGE = Box(BLOCK)
 HIDDEN = Box(NONE, NOTHING)
@@ -34,8 +40,12 @@ BLOCKS = names(
     main menu nav ol optgroup option p plaintext pre search section summary table tbody td tfoot th thead tr
     ul xmp col colgroup"""
 )
-_NEVER_SHOWN = names("base basefont datalist head link meta noembed noframes noscript param rp script style")
-_NEVER_SHOWN |= names("template title")
+NEVER_SHOWN = names(
+    "base basefont datalist head link meta noembed noframes noscript param rp script style template title"
+)
+_SHOWN_WITH = {"audio": "controls", "dialog": "open"}
+_HINTS = {("input", "type"), ("img", "align"), ("iframe", "align")}
+"""The attributes besides `style` whose values change a box."""
 
 
 def _each(listing: str, box: Box) -> dict[str, Box]:
@@ -60,7 +70,7 @@ _BOXES = {
 }
 _SPECIAL_BOXES = {
     ROWS: {"form": Box(INLINE, ROWS)},
-    OPTIONS: {"optgroup": Box(BLOCK, OPTIONS), "option": _BOXES["option"]},
+    OPTIONS: {"option": _BOXES["option"]},
     SUMMARY: {"summary": Box(BLOCK)},
     GRAPHIC: _each("foreignobject text", Box(BLOCK))
     | _each("desc metadata", HIDDEN)
@@ -69,22 +79,42 @@ _SPECIAL_BOXES = {
 }
 """The boxes that an element has only inside a certain kind of content."""
 
-_DECLARATION = re.compile(r"""(?:[^;"'(]|"[^"]*"|'[^']*'|\([^()]*\)|[^;])+""")
-_DISPLAY = re.compile(r"\s*display\s*:\s*([a-z-]+(?: +[a-z-]+)*)\s*(!\s*important\s*)?")
+_DECLARATION = re.compile(r"""(?:"[^"]*"|'[^']*'|\([^()]*\)|[^;])+""")
+_DISPLAY = re.compile(r"\s*display\s*:\s*(?P<value>[a-z-]+(?: +[a-z-]+)*)\s*(?P<important>!\s*important\s*)?")
 _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 
 
 @lru_cache(maxsize=4096)
 def box_of(name: str, attributes: tuple[str, ...], around: Box) -> tuple[Box, tuple[str, ...]]:
-    """Return the box of an element inside `around`, and the attributes whose values could still hide it."""
-    box = HIDDEN if is_hidden_by_default(name, attributes) else _default_box(name.lower(), around.shows)
-    if box.edge == NONE:
+    """Return the box of an element inside `around`, and the attributes to pass to `restyled`."""
+    box = _default_box(name.lower(), around.shows)
+    if around.shows == OPTIONS and name in (
+        "optgroup",
+        "option",
+    ):  # Chromium lists every option, hidden or not.
+        return box, ()
+    if box is HIDDEN or is_hidden_by_default(name, attributes):
         return HIDDEN, ()
     if name == "details" and "open" not in attributes and box.edge == BLOCK:
         box = Box(BLOCK, SUMMARY)
-    if around.keeps_spaces:
+    if around.keeps_spaces and name != "nobr":
         box = box._replace(keeps_spaces=True)
-    return box, deciding_attributes(name, attributes)
+    return box, tuple(found for found in attributes if found == "style" or (name, found) in _HINTS)
+
+
+def restyled(box: Box, values: Mapping[str, str]) -> Box:
+    """Return what becomes of a box given the values of the attributes that `box_of` named."""
+    if values.get("type", "").lower() == "hidden" or _displays_none(values.get("style", "").lower()):
+        return HIDDEN
+    is_floating = values.get("align", "").lower() in ("left", "right")
+    return box._replace(edge=BLOCK) if is_floating else box
+
+
+def is_hidden_by_default(name: str, attributes: tuple[str, ...]) -> bool:
+    """Say whether an element's name and the names of its attributes are enough to hide it."""
+    if name in _SHOWN_WITH and _SHOWN_WITH[name] not in attributes:
+        return True
+    return name in NEVER_SHOWN or "hidden" in attributes or "popover" in attributes
 
 
 def _default_box(name: str, inside: int) -> Box:
@@ -97,27 +127,10 @@ def _default_box(name: str, inside: int) -> Box:
     return _BOXES.get(name) or Box(INLINE, FLOW if inside == ROWS else inside)
 
 
-def is_hidden_by_default(name: str, attributes: tuple[str, ...]) -> bool:
-    """Say whether an element's name and the names of its attributes are enough to hide it."""
-    if name == "dialog":
-        return "hidden" in attributes or "open" not in attributes
-    if name == "audio" and "controls" not in attributes:
-        return True
-    return name in _NEVER_SHOWN or "hidden" in attributes or "popover" in attributes
-
-
-def deciding_attributes(name: str, attributes: tuple[str, ...]) -> tuple[str, ...]:
-    """Return those of an element's attributes whose values could hide it."""
-    return tuple(found for found in attributes if found == "style" or (name, found) == ("input", "type"))
-
-
-def hides(attribute: str, value: str) -> bool:
-    """Say whether one of the deciding attributes hides its element."""
-    value = value.lower()
-    if attribute == "type":
-        return value == "hidden"
-    if "none" not in value:
+def _displays_none(style: str) -> bool:
+    """Say whether `display: none` is the declaration that wins: the last, unless another is important."""
+    if "none" not in style:
         return False
-    declared = filter(None, map(_DISPLAY.fullmatch, _DECLARATION.findall(_CSS_COMMENT.sub(" ", value))))
-    by_weight = sorted(declared, key=lambda found: found[2] is not None)
-    return bool(by_weight) and by_weight[-1][1] == "none"
+    declared = filter(None, map(_DISPLAY.fullmatch, _DECLARATION.findall(_CSS_COMMENT.sub(" ", style))))
+    by_weight = sorted(declared, key=lambda found: found["important"] is not None)
+    return bool(by_weight) and by_weight[-1]["value"] == "none"

@@ -4,21 +4,24 @@ from typing import Any
 
 from lxml import etree
 
-from inspector.content.boxes import HIDDEN, PAGE, Box, box_of, hides
-from inspector.content.flow import Flow
+from inspector.content.boxes import HIDDEN, PAGE, Box, box_of, restyled
+from inspector.content.flow import Flow, collapse
 
 
 def readable_text(element: Any) -> str:
     """Return what `plain_text` gives for the same element or comment in lxml's `Tree`."""
     if not isinstance(element.tag, str):
         return ""
+    text = element.text or ""
+    if not len(element) and text == collapse(text).strip(" ") and box_of(element.tag, (), PAGE)[0].shows_text:
+        return text  # Most fields end here: no ancestor, hidden or preformatted, could change this text.
     box = PAGE
     for outer in reversed([element, *element.iterancestors()]):
         box = _box(outer, box)
-        if box is HIDDEN:
-            return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+    if not box.is_shown:
+        return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
     flow = Flow(box)
-    if text := element.text:
+    if text:
         flow.write(text)
     if len(element):
         _write_children(element, flow)
@@ -46,4 +49,4 @@ def _write_children(parent: Any, flow: Flow) -> None:
 
 def _box(element: Any, around: Box) -> Box:
     box, deciding = box_of(element.tag, tuple(element.keys()), around)
-    return HIDDEN if deciding and any(hides(name, element.get(name)) for name in deciding) else box
+    return restyled(box, {name: element.get(name) for name in deciding}) if deciding else box

@@ -41,6 +41,7 @@ class Flow:
         self._breaks = 0  # Line breaks that are due if more text follows.
         self._skips_space = True
         self._ends_in_space = False  # In one that goes if the line ends here.
+        self._before_space = 0, 0  # The parts and the due breaks that there were before a space on its own.
 
     def write(self, text: str, node: int = NOWHERE) -> None:
         """Add the content of a text node."""
@@ -54,6 +55,8 @@ class Flow:
             if not text:
                 return
             self._skips_space = self._ends_in_space = text[-1] == " "
+            if text == " ":
+                self._before_space = len(self._parts), self._breaks
         if self._breaks:
             self._write_breaks()
         self._parts.append(text)
@@ -103,7 +106,8 @@ class Flow:
         if self._ends_in_space:
             self._ends_in_space = False
             if self._parts[-1] == " ":
-                del self._parts[-1], self._owners[-1]
+                count, self._breaks = self._before_space
+                del self._parts[count:], self._owners[count:]
             else:
                 self._parts[-1] = self._parts[-1][:-1]
         self._skips_space = True

@@ -47,6 +47,7 @@ class Snippets:
         self._tags = array("i", chain.from_iterable(rows))
         self._offsets = array("i", accumulate(map(len, rows), initial=0))
         self._index = TagIndex(rows, len(self.names))
+        self._totals = self._count(self._index.having(()))
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -77,10 +78,9 @@ class Snippets:
         if len(candidates) == 1:
             only = candidates[0]
             return Choice(FOUND, candidates, only, sorted(self.tags(only), key=_alphabetical), {})
-        counts = index.counts(found)
-        for number in numbers:
-            counts[number] = 0
-        next_counts = dict(compress(zip(self.names, counts, strict=True), counts))
+        next_counts = self._totals.copy() if len(candidates) == len(self) else self._count(found)
+        for tag in selected:
+            del next_counts[tag]
         exact = index.first_with_size(found, len(selected))
         return Choice(UNDECIDED if exact is None else FOUND, candidates, exact, selected, next_counts)
 
@@ -93,6 +93,10 @@ class Snippets:
             "next_tags": [{"name": name} for name in choice.next_counts],
             "selected_tags": [{"name": name} for name in choice.selected],
         }
+
+    def _count(self, snippets: int) -> dict[str, int]:
+        counts = self._index.counts(snippets)
+        return dict(zip(compress(self.names, counts), filter(None, counts), strict=True))
 
 
 def find_snippets(tree: Tree, attribute: str = "data-tags") -> Snippets:

@@ -20,6 +20,7 @@ class TagIndex:
     def __init__(self, rows: Sequence[Sequence[int]], tag_count: int) -> None:
         """Index `rows`, which holds the tags of each snippet."""
         self._size = len(rows)
+        self._numbers = list(range(len(rows)))  # Picking from a list is twice as fast as from a range.
         self._everything = (1 << len(rows)) - 1
         having: list[list[int]] = [[] for _ in range(tag_count)]
         by_size: defaultdict[int, list[int]] = defaultdict(list)
@@ -50,8 +51,7 @@ class TagIndex:
 
     def members(self, snippets: int) -> Sequence[int]:
         """Return the numbers in a bitmap."""
-        everyone = range(self._size)
-        return everyone if snippets == self._everything else list(compress(everyone, _flags(snippets)))
+        return list(compress(self._numbers, _flags(snippets)))
 
     def counts(self, snippets: int) -> list[int]:
         """Return for each tag how many of `snippets` have it."""

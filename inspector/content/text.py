@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from inspector.content.boxes import HIDDEN, box_of
+from inspector.content.boxes import HIDDEN
 from inspector.content.flow import Flow
-from inspector.content.hiding import box_at, has_hiding_value
+from inspector.content.hiding import box_at, box_inside
 from inspector.content.mapped_text import PlainText
 from inspector.errors import InspectorError
 from inspector.parsing.tree import ELEMENT, TEXT, Tree
@@ -46,10 +46,10 @@ def _joined(tree: Tree, root: int) -> PlainText:
 
 
 def _readable(tree: Tree, root: int, *, flat: bool = False) -> PlainText:
-    kinds, stops, texts, shapes, shape_ids = tree.kinds, tree.stops, tree.texts, tree.shapes, tree.shape_ids
+    kinds, stops, texts = tree.kinds, tree.stops, tree.texts
     is_leaf = root != NOWHERE and kinds[root] != ELEMENT
     box = box_at(tree, tree.parents[root] if is_leaf else root)
-    if box is HIDDEN:
+    if not box.is_shown:
         return _raw(tree, root)
     flow = Flow(box, flat=flat)
     node, stop = root if is_leaf else root + 1, _subtree(tree, root).stop
@@ -61,9 +61,8 @@ def _readable(tree: Tree, root: int, *, flat: bool = False) -> PlainText:
         if kinds[node] == TEXT:
             flow.write(texts[node], node)
         elif kinds[node] == ELEMENT:
-            name, attributes, _ = shapes[shape_ids[node]]
-            box, deciding = box_of(name, attributes, flow.box)
-            if box is HIDDEN or (deciding and has_hiding_value(tree, node, deciding)):
+            box = box_inside(tree, node, flow.box)
+            if box is HIDDEN:
                 node = stops[node]
                 continue
             if flow.open(box, node):

@@ -1,0 +1,190 @@
+"""The commands that print one view of a page: `events`, `tree`, `outline`, `text` and `tags`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from inspector.cli.options import Encoding, Headers, Json, PageIndex, Parser, ParserOption, Source, open_page
+from inspector.cli.output import one_line, place, print_json, print_json_list, say
+from inspector.content.outline import OutlineNode
+from inspector.content.snippets import MESSAGES, Snippets, tag_attributes
+from inspector.content.text import MODES
+from inspector.parsing.events import Event
+from inspector.parsing.names import WHITE_SPACE
+from inspector.parsing.tree import ELEMENT, KIND_NAMES, TEXT, Node, Tree
+from inspector.spans import LINE_BREAK, NOWHERE, Lines
+
+Mode = StrEnum("Mode", MODES)  # type: ignore[misc]
+
+_DEEPEST_SHOWN = 40
+"""Levels of indentation or of a tag path. A page that nests thousands deep would flood the terminal."""
+
+
+def events_command(
+    source: Source,
+    parser: ParserOption = Parser.lxml,
+    encoding: Encoding = None,
+    index: PageIndex = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """List the tokenizer's events, each with its place and its tag path."""
+    page = open_page(source, index, encoding, headers)
+    events = page.events(parser.value)
+    if as_json:
+        print_json_list(event._asdict() for event in events)
+        return
+    lines = Lines(page.source)
+    for event in events:
+        path = "… " * (len(event.path) > _DEEPEST_SHOWN) + " ".join(event.path[-_DEEPEST_SHOWN:])
+        say(f"{place(lines, event.span):<9} {event.event:<7} {_describe_event(event):<40} {path}".rstrip())
+
+
+def tree_command(
+    source: Source,
+    parser: ParserOption = Parser.lxml,
+    encoding: Encoding = None,
+    index: PageIndex = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """Print the tree that Scrapy queries, or the one that a browser builds."""
+    tree = open_page(source, index, encoding, headers).tree(parser.value)
+    if as_json:
+        print_json_list(map(_node_json, tree))
+        return
+    lines = Lines(tree.source)
+    for node, indent in enumerate(_indents(tree.parents)):
+        if tree.kinds[node] != TEXT or tree.texts[node].strip(WHITE_SPACE):
+            say(f"{place(lines, tree.span(node)):<9} {indent}{_describe_node(tree, node)}")
+
+
+def outline_command(
+    source: Source,
+    parser: ParserOption = Parser.lxml,
+    encoding: Encoding = None,
+    index: PageIndex = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """Print the headings, paragraphs and lists, and the structures around them."""
+    page = open_page(source, index, encoding, headers)
+    outline = page.outline(parser.value)
+    if as_json:
+        print_json_list(map(_outline_json, outline))
+        return
+    lines = Lines(page.source)
+    for node, indent in zip(outline, _indents(outline.parents), strict=True):
+        say(f"{place(lines, node.span):<9} {indent}{_describe_outline_node(node)}")
+
+
+def text_command(
+    source: Source,
+    mode: Annotated[
+        Mode, typer.Option(case_sensitive=False, help="As a browser shows it, or as a scraper gets it.")
+    ] = Mode["readable"],
+    parser: ParserOption = Parser.lxml,
+    encoding: Encoding = None,
+    index: PageIndex = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """Print the plain text."""
+    text = open_page(source, index, encoding, headers).text(mode.value, parser.value)
+    if as_json:
+        print_json({"text": text})
+    else:
+        say(text)
+
+
+def tags_command(
+    source: Source,
+    tags: Annotated[list[str] | None, typer.Argument(metavar="[TAG]...", help="The selected tags.")] = None,
+    attribute: Annotated[str, typer.Option(metavar="NAME", help="Where tags are listed.")] = "data-tags",
+    parser: ParserOption = Parser.lxml,
+    encoding: Encoding = None,
+    index: PageIndex = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """Print the snippet that some tags lead to, and the tags that can come next."""
+    snippets = open_page(source, index, encoding, headers).snippets(attribute, parser.value)
+    if as_json:
+        print_json(snippets.select(tags or ()))
+    elif snippets:
+        _print_choice(snippets, tags or ())
+    else:
+        say(f"No element lists a tag in {attribute}.")
+        if others := [name for name, _ in tag_attributes(snippets.tree) if name != snippets.attribute]:
+            say(f"Try --attribute with one of: {', '.join(others[:10])}")
+
+
+def _print_choice(snippets: Snippets, tags: Sequence[str]) -> None:
+    choice = snippets.narrow(tags)
+    say(f"{MESSAGES[choice.code]} (candidates: {len(choice.candidates)} of {len(snippets)})")
+    if choice.selected:
+        say(f"Selected: {', '.join(choice.selected)}")
+    if choice.next_counts:
+        say(f"Next: {', '.join(f'{name} ({count})' for name, count in choice.next_counts.items())}")
+    if choice.snippet is not None:
+        say("\n" + LINE_BREAK.sub("\n", snippets.source(choice.snippet)))
+
+
+def _node_json(node: Node) -> dict[str, Any]:
+    keys = ("kind", "name", "attrs", "text", "span", "start_tag", "end_tag")
+    parent = node.parent
+    return {"id": node.id, "parent": parent and parent.id, **{key: getattr(node, key) for key in keys}}
+
+
+def _outline_json(node: OutlineNode) -> dict[str, Any]:
+    found = {key: getattr(node, key) for key in ("id", "parent", "type", "tag", "span", "implicit")}
+    found |= {key: value for key in ("level", "ordered", "text") if (value := getattr(node, key)) is not None}
+    if node.text is not None:
+        keys = ("tag", "attrs", "start", "end", "span")
+        found["formatting"] = [{key: getattr(entry, key) for key in keys} for entry in node.formatting]
+    return found | {"block": node.block and node.block._asdict()}
+
+
+def _indents(parents: Sequence[int]) -> Iterator[str]:
+    depths: list[int] = []
+    for parent in parents:
+        depths.append(0 if parent == NOWHERE else depths[parent] + 1)
+        yield "  " * min(depths[-1], _DEEPEST_SHOWN)
+
+
+def _describe_event(event: Event) -> str:
+    if event.event == "start":
+        return _describe_tag(*event.data)
+    if event.event == "end":
+        return f"{event.data} (stray)" if event.stray else str(event.data)
+    return " ".join(filter(None, event.data)) if event.event == "doctype" else _quote(event.data)
+
+
+def _describe_node(tree: Tree, node: int) -> str:
+    kind = tree.kinds[node]
+    if kind == ELEMENT:
+        marks = " (implied)" * tree.is_implied(node) + " (unclosed)" * tree.is_unclosed(node)
+        return _describe_tag(tree.name(node), tree.attrs(node)) + marks
+    content = tree.name(node) or _quote(tree.texts[node])
+    return content if kind == TEXT else f"{KIND_NAMES[kind]} {content}"
+
+
+def _describe_outline_node(node: OutlineNode) -> str:
+    words = [
+        f"{node.type} ({node.tag or 'implicit'})",
+        node.block and f"wp:{node.block.name}",
+        node.text is not None and _quote(node.text),
+        *(f"{entry.tag}[{entry.start}:{entry.end}]" for entry in node.formatting),
+    ]
+    return " ".join(word for word in words if word)
+
+
+def _describe_tag(name: str, attributes: Mapping[str, str | None]) -> str:
+    written = (key if value is None else f'{key}="{value}"' for key, value in attributes.items())
+    return one_line(" ".join((name, *written)))
+
+
+def _quote(text: str) -> str:
+    return f'"{one_line(text)}"'
