@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+from inspector.extraction.query import Query, as_code
 from inspector.spans import Span
 
 Severity = Literal["note", "warning"]
@@ -39,3 +40,18 @@ class Difference:
     @property
     def severity(self) -> Severity:
         return "note" if self.harmless else "warning"
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Somewhere that a page holds a value, and a query that has been run and gave `values`."""
+
+    where: str
+    """Such as `text`, `attribute content`, `comment`, `JSON-LD` or `JSON in a script`."""
+    span: Span | None
+    query: Query
+    values: list[Any]
+
+    @property
+    def code(self) -> str:
+        return as_code(self.query)

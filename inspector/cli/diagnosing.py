@@ -1,0 +1,106 @@
+"""The commands `diff`, `find` and `health`."""
+
+import json
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from inspector.cli.options import Encoding, Headers, Json, PageIndex, Source, open_page
+from inspector.cli.output import one_line, place, print_json_list, say
+from inspector.spans import Lines
+
+_SHOWN_OF_A_KIND = 5
+_SHOWN_VALUES = 3
+
+
+def diff_command(
+    source: Source,
+    everything: Annotated[bool, typer.Option("--all", help="Also list harmless and repeated ones.")] = False,
+    page_index: PageIndex = None,
+    encoding: Encoding = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """Show where lxml's tree differs from a browser's, and what that means for a selector."""
+    from inspector.diagnosis.differences import differences
+
+    page = open_page(source, page_index, encoding, headers)
+    found = differences(page)
+    if as_json:
+        keys = ("kind", "message", "span", "harmless", "count")
+        print_json_list({key: getattr(difference, key) for key in keys} for difference in found)
+        return
+    lines, shown, folded = Lines(page.source), Counter[str](), Counter[str]()
+    for difference in found:
+        if not everything and (difference.harmless or shown[difference.kind] == _SHOWN_OF_A_KIND):
+            folded[f"{'harmless' if difference.harmless else 'more'} {difference.kind}"] += 1
+            continue
+        shown[difference.kind] += 1
+        token = one_line(difference.span.slice(page.source), 60) if difference.span else ""
+        kind = difference.kind + " (harmless)" * difference.harmless
+        say(f"{place(lines, difference.span)}  {kind}  {token}")
+        say(f"  {difference.message}")
+    if folded:
+        say(f"Not shown without --all: {', '.join(f'{count:,} {what}' for what, count in folded.items())}.")
+    elif not found:
+        say(
+            "The body is JSON, so it has no tree."
+            if page.is_json
+            else "lxml and a browser build the same tree."
+        )
+
+
+def find_command(
+    source: Source,
+    value: Annotated[str, typer.Argument(metavar="VALUE", help="As the browser shows it.")],
+    page_index: PageIndex = None,
+    encoding: Encoding = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """Find every place that holds a value, with code that extracts it."""
+    from inspector.diagnosis.values import MOST_PLACES, find_value, why_not_found
+
+    page = open_page(source, page_index, encoding, headers)
+    places = find_value(page, value)
+    if as_json:
+        keys = ("where", "span", "code", "values")
+        print_json_list({key: getattr(found, key) for key in keys} for found in places)
+        return
+    lines = Lines(page.source)
+    for found in places:
+        shown = [one_line(json.dumps(each, ensure_ascii=False)) for each in found.values[:_SHOWN_VALUES]]
+        say(f"{place(lines, found.span)}  {one_line(found.where)}")
+        say(f"  {found.code}")
+        say(f"  gives {', '.join(shown)}{', …' * (len(found.values) > _SHOWN_VALUES)}")
+    if places.is_capped:
+        say(f"There are more. Only the first {MOST_PLACES} places of each sort are given.")
+    elif not places:
+        say(why_not_found(page, value))
+
+
+def health_command(
+    source: Source,
+    page_index: PageIndex = None,
+    encoding: Encoding = None,
+    headers: Headers = None,
+    as_json: Json = False,
+) -> None:
+    """Say whether a response is blocked, a shell, cut off or wrongly decoded."""
+    from inspector.diagnosis.health import health
+
+    page = open_page(source, page_index, encoding, headers)
+    findings = health(page)
+    if as_json:
+        keys = ("kind", "severity", "message", "span", "encodings")
+        print_json_list({key: getattr(finding, key) for key in keys} for finding in findings)
+        return
+    lines = Lines(page.source)
+    for finding in findings:
+        say(f"{place(lines, finding.span)}  {finding.severity}  {finding.kind}")
+        say(f"  {finding.message}")
+        if finding.encodings:
+            say(f"  Try --encoding {' or '.join(finding.encodings)}.")
+    if not findings:
+        say("Nothing is wrong with this page as a whole.")
