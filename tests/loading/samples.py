@@ -68,7 +68,9 @@ def har_entry(url, content, status=200, content_type="text/html", **headers):
 
 
 def har(*entries):
-    return json.dumps({"log": {"version": "1.2", "creator": {"name": "test"}, "entries": entries}}, indent=1)
+    return json.dumps(
+        {"log": {"version": "1.2", "creator": {"name": "test"}, "entries": entries}}, ensure_ascii=False
+    )
 
 
 def cache_response(cache, name, body=PAGE, headers="Content-Type: text/html", status=200, time=0, wrap=bytes):

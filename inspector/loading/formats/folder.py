@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -29,9 +28,8 @@ _HTML_START = re.compile(
 def open_folder(folder: Path, progress: Progress) -> Capture:
     """Return the pages below `folder`. Files of JSON count as pages where there are no others."""
     notes: list[str] = []
-    paths = sorted(_walk(folder, notes), key=_natural_order)
-    cached = cached_responses(path for path in paths if path.is_dir())
-    files = [path for path in paths if not path.is_dir()]
+    files, response_folders = _walk(folder, notes)
+    cached = cached_responses(response_folders)
     items: list[Item] = []
     for done, path in enumerate(files, 1):
         items += _items(path, path.relative_to(folder).as_posix(), notes)
@@ -44,20 +42,22 @@ def open_folder(folder: Path, progress: Progress) -> Capture:
     return Capture("Scrapy cache" if cached and not items else "folder", cached + items, tuple(notes))
 
 
-def _walk(folder: Path, notes: list[str]) -> Iterator[Path]:
-    """Yield the files and the folders of cached responses. Hidden ones and a saved page's assets are not."""
+def _walk(folder: Path, notes: list[str]) -> tuple[list[Path], list[Path]]:
+    """Return the files and the folders of cached responses, but for hidden ones and a saved page's assets."""
 
     def note(error: OSError) -> None:
         notes.append(f"Cannot open {error.filename}: {error.strerror}.")
 
+    files, response_folders = [], []
     for parent, folders, names in os.walk(folder, onerror=note):
         if is_cached_response(names):
-            yield Path(parent)
+            response_folders.append(Path(parent))
             continue
         assets = {f"{name.rpartition('.')[0]}_files" for name in names}
         folders[:] = [name for name in folders if name == ".scrapy" or not (name[0] == "." or name in assets)]
         paths = (Path(parent, name) for name in names if name[0] != ".")
-        yield from (path for path in paths if path.is_file() or not path.exists())  # A pipe would block.
+        files += [path for path in paths if path.is_file() or not path.exists()]  # A pipe would block.
+    return sorted(files, key=_natural_order), sorted(response_folders)
 
 
 def _natural_order(path: Path) -> tuple[str, Path]:
@@ -67,6 +67,8 @@ def _natural_order(path: Path) -> tuple[str, Path]:
 
 def _items(path: Path, name: str, notes: list[str]) -> list[Item]:
     """Return the pages in a file. One that is named as a page is listed even if it cannot be read."""
+    if _HTML_NAME.fullmatch(name):
+        return [_page(path, name, "text/html")]
     try:
         with opening(name), stored_at(path) as stored:
             found = format_of(stored)
@@ -74,17 +76,18 @@ def _items(path: Path, name: str, notes: list[str]) -> list[Item]:
                 capture = open_stored(stored)
                 notes.extend(f"{name}: {note}" for note in capture.notes)
                 return list(capture.items)
-            if found is not PLAIN or _HTML_NAME.fullmatch(name) or _HTML_START.match(stored.head):
+            if found is not PLAIN or _HTML_START.match(stored.head):
                 return [_page(path, name, "text/html")]
     except InspectorError as error:
-        if _HTML_NAME.fullmatch(name):
-            return [_page(path, name, "text/html")]
         notes.append(error.message)
     return []
 
 
 def _page(path: Path, name: str, content_type: str) -> Item:
-    size = path.stat().st_size if path.exists() else None
+    try:
+        size = path.stat().st_size
+    except OSError:
+        size = None
     return Item(name, None, size, content_type, partial(_read, path.absolute()))
 
 

@@ -23,7 +23,8 @@ _SEPARATOR = re.compile(r"[\s,]*")
 
 
 def open_har(stored: Stored) -> Capture:
-    text = as_utf8(stored.read(CAPTURE_LIMIT).data).decode(errors="replace")
+    # As Latin-1 the file takes a byte a character. As UTF-8, one emoji would make it take four.
+    text = as_utf8(stored.read(CAPTURE_LIMIT).data).decode("latin-1")
     items, notes, malformed = [], [], 0
     try:
         for entry in _entries(text):
@@ -47,7 +48,10 @@ def _entries(text: str) -> Iterator[Any]:
     decoder, position = json.JSONDecoder(strict=False), start.end()
     while (gap := _SEPARATOR.match(text, position)) and not text.startswith("]", gap.end()):
         entry, position = decoder.raw_decode(text, gap.end())
-        yield entry
+        written = text[gap.end() : position]
+        yield (
+            entry if written.isascii() else decoder.decode(written.encode("latin-1").decode(errors="replace"))
+        )
 
 
 def _item(entry: Any) -> Item:
@@ -57,7 +61,8 @@ def _item(entry: Any) -> Item:
     headers = tuple((str(each["name"]), str(each.get("value", ""))) for each in answer.get("headers") or ())
     if not header(headers, "content-type") and content.get("mimeType"):
         headers += (("Content-Type", str(content["mimeType"])),)
-    text, size = str(content.get("text") or ""), max(int(content.get("size") or 0), 0)
+    text = str(content.get("text") or "").encode(errors="replace")
+    size = max(int(content.get("size") or 0), 0)
     has_no_body = status in (204, *range(300, 400)) or (status is not None and content.get("size") == 0)
     if not text and not has_no_body:
         return Item(url, status, None, header(headers, "content-type"), _refuse_absent_body)
@@ -70,28 +75,26 @@ def _refuse_absent_body() -> Response:
     raise Refusal("the HAR file lacks its body. Reload with the network panel open, and export with content.")
 
 
-def _read(url: str, status: int | None, headers: Headers, text: str, is_base64: bool, size: int) -> Response:
+def _read(
+    url: str, status: int | None, headers: Headers, text: bytes, is_base64: bool, size: int
+) -> Response:
     body = _from_base64(text) if is_base64 else _from_text(text, header(headers, "content-type"))
     response = receive(chunks_of(body), url, status, headers)
     # The size may count a byte order mark, or be that of the text in UTF-8.
-    held = max(len(response.body), 0 if is_base64 else len(text.encode(errors="replace"))) + len(
-        codecs.BOM_UTF8
-    )
+    held = max(len(response.body), 0 if is_base64 else len(text)) + len(codecs.BOM_UTF8)
     return response.cut_off(held < size)
 
 
-def _from_base64(text: str) -> bytes:
-    digits = re.sub(r"[^A-Za-z0-9+/]+", "", text)
-    return b64decode((digits[:-1] if len(digits) % 4 == 1 else digits) + "==")
+def _from_base64(text: bytes) -> bytes:
+    digits = re.sub(rb"[^A-Za-z0-9+/]+", b"", text)
+    return b64decode((digits[:-1] if len(digits) % 4 == 1 else digits) + b"==")
 
 
-def _from_text(text: str, content_type: str | None) -> bytes:
-    """Return bytes that decode to `text`: the browser has decoded it, but the page still names a charset."""
-    PAGE_LIMIT.check(len(text))
-    text = decode(text).source
-    body = text.encode()
-    as_declared = decode(body, content_type)
+def _from_text(utf8: bytes, content_type: str | None) -> bytes:
+    """Return bytes that decode to the same text: the browser has decoded it, but it still names a charset."""
+    PAGE_LIMIT.check(len(utf8))
+    text, as_declared = utf8.decode("utf-8-sig"), decode(utf8, content_type)
     if as_declared.source == text:
-        return body
+        return utf8
     legacy = text.encode(as_declared.encoding or "utf-8", "replace")
-    return legacy if decode(legacy, content_type).source == text else codecs.BOM_UTF8 + body
+    return legacy if decode(legacy, content_type).source == text else codecs.BOM_UTF8 + utf8
