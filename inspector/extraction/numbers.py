@@ -18,13 +18,14 @@ _SIGN = re.compile(rf"(?P<letter>\w)?(?P<sign>[{_MINUS}])(?P<gap>\s)?{_CURRENCY}
 _GOES_ON = re.compile(
     rf"""[^\W\d_]{{1,2}}\d | [eE][-+−]\d            # 1e5, 1h30, 0x1F, 1920x1080
       | \s?[{_MINUS}—~〜]\s?{_CURRENCY}?\d          # a date, a range
-      | [:^⁄]\d | \s?[×*x]\s?10\^                   # a time, a power
+      | [:^⁄€$£]\d | \s?[×*x]\s?10\^                # a time, 19€99, a power
       | [⁰¹²³⁴-⁹⁻] | \s?[¼-¾⅐-⅞] | \s\d+[/⁄]\d+(?![\d/])  # a power, a mixed fraction
-      | (?:[mb] | \s?(?:[kKMBT] | (?i:bn|mn|mio|mrd|mln|mil|mill|tsd|cr)))\b  # 1.2k, but not 5kg
+      | (?:[mb] | \s?(?:[kKMBTкКМ] | (?i:bn|mn|mio|mrd|mln|mil|mill|tsd|cr)))\b  # 1.2k, but not 5kg
       | \s?(?:(?i:{_SCALES}) | [十百千万萬亿億兆천만억])
     """,
     re.VERBOSE,
 )
+_FRACTION_SIGN = re.compile("[¼-¾⅐-⅞]")
 _FRACTION = re.compile(r"/\d")
 
 
@@ -40,7 +41,7 @@ _SPELLINGS = {".": _spelling(".", "," + _GROUPERS), ",": _spelling(",", ". " + _
 def first_number(text: str, decimal: str = ".") -> int | float | None:
     """Return the first number in `text`; `None` if there is none or it does not fit the decimal mark."""
     digits = _DIGITS.search(text)
-    if digits is None or len(digits[0]) > _LONGEST:
+    if digits is None or len(digits[0]) > _LONGEST or _FRACTION_SIGN.search(text, 0, digits.start()):
         return None
     start, end = digits.span()
     # `.5` is a half, but `No.5` and `...5` are five.

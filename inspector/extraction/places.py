@@ -1,21 +1,20 @@
 """Traces a hit back, step by step, to the source that it came from."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
+from inspector.extraction.matches import match_spans, written_matches
 from inspector.page import Page
 from inspector.parsing.alignment import Alignment, align
 from inspector.parsing.tree import TEXT
 from inspector.spans import NOWHERE, Span
 
 if TYPE_CHECKING:
+    from parsel import Selector
+
     from inspector.extraction.running import Hit
 
-ToSource = Callable[[Span], Span | None]
-"""Gives the page's source for a range of some text, if that can be established."""
+_Result = TypeVar("_Result")
 
 
 class _Document(NamedTuple):
@@ -26,79 +25,93 @@ class _Document(NamedTuple):
     offset: int = 0
     """Where the markup starts in the container's value."""
 
+    @property
+    def text(self) -> str:
+        return self.page.source
+
     def to_source(self, span: Span) -> Span | None:
         if self.container is None:
             return span
-        return self.container.to_source(Span(span.start + self.offset, span.end + self.offset))
+        start, end = span.start + self.offset, span.end + self.offset
+        if start < end:
+            return self.container.to_source(Span(start, end))
+        quote = self.container.to_source(Span(start - 1, start))  # Before an attribute's empty value.
+        return quote and Span(quote.end, quote.end)
+
+
+class _Origin(NamedTuple):
+    """The value of `selector` was decoded from `pieces` of a document or of an earlier value."""
+
+    selector: "Selector"
+    base: "_Document | Place"
+    pieces: Sequence[Span]
+    serialised: int = NOWHERE
+    """The document's element or comment, if the value is lxml's spelling of one."""
 
 
 class Place:
-    """Where a hit is: its span, its node in the page's lxml tree, and the source of each part of its value.
+    """A hit's span and its node in the page's lxml tree. With an `origin`, parts of its value have spans too.
 
-    `written` is the text that the value was decoded from, the pieces of it that were used, and the way
-    from that text to the page's source. Without it, every part of the value takes the whole span.
+    `document` is where the next step finds elements.
     """
+
+    __slots__ = ("_kept", "document", "node", "origin", "span")
 
     def __init__(
         self,
         span: Span | None,
         node: int = NOWHERE,
+        origin: _Origin | None = None,
         document: _Document | None = None,
-        written: tuple[str, Sequence[Span], ToSource] | None = None,
-        value: Callable[[], str] = str,
     ) -> None:
         self.span = span
         self.node = node
+        self.origin = origin
         self.document = document
-        self.written = written
-        self._value = value
-        self._matches: dict[str, list[Span]] = {}
-        self._rematches: dict[str, dict[int, Span]] = {}
+        self._kept: dict[Hashable, object] = {}
 
-    @cached_property
-    def value(self) -> str:
-        return self._value()
+    def kept(self, key: Hashable, work_out: Callable[[], _Result]) -> _Result:
+        """Return what the hits inside this place share, working it out only for the first of them."""
+        if key not in self._kept:
+            self._kept[key] = work_out()
+        return cast(_Result, self._kept[key])
 
-    @cached_property
-    def _alignment(self) -> Alignment | None:
-        return align(self.written[0], self.written[1], self.value) if self.written else None
+    @property
+    def text(self) -> str:
+        """The hit's value, if it has an origin."""
+        return self.kept("text", self.origin.selector.get) if self.origin else ""
+
+    def _alignment(self, origin: _Origin) -> Alignment | None:
+        return self.kept("alignment", lambda: align(origin.base.text, origin.pieces, self.text))
 
     def to_source(self, part: Span) -> Span | None:
-        """Return the source of a part of the value."""
-        if part.start >= part.end or not self.written or not self._alignment:
-            return None
-        return self.written[2](self._alignment.to_source(*part))
+        """Return the source of a part of the value, if that can be established."""
+        if part.start < part.end and self.origin and (alignment := self._alignment(self.origin)):
+            return self.origin.base.to_source(alignment.to_source(*part))
+        return None
 
     def whole(self) -> "Place":
         """Return the place of something that is known only to lie within this one."""
         return Place(self.span, self.node)
 
-    def part(self, part: Span, value: Callable[[], str]) -> "Place":
-        """Return the place of a value that was decoded from a part of this one."""
-        span = self.to_source(part)
-        return (
-            Place(span, self.node, None, (self.value, [part], self.to_source), value)
-            if span
-            else self.whole()
-        )
-
-    def match(self, pattern: str, index: int, value: Callable[[], str]) -> "Place":
-        """Return the place of one of the strings that parsel's `re()` gives."""
-        if not self.written or not self.written[1]:
-            return self.whole()
-        if pattern not in self._matches:
-            self._matches[pattern] = _match_spans(pattern, self.value)
-        if self._alignment:
-            return self.part(self._matches[pattern][index], value)
-        text, pieces, to_source = self.written
-        if pattern not in self._rematches:
-            self._rematches[pattern] = _pair_matches(
-                pattern, self.value, self._matches[pattern], text, pieces[0]
-            )
-        found = self._rematches[pattern].get(index)
-        if found and (span := to_source(found)):
-            return Place(span, self.node, None, (text, [found], to_source), value)
+    def part(self, hit: "Hit", base: "_Document | Place", piece: Span | None) -> "Place":
+        """Return the place of a hit within this one that was decoded from a piece of `base`."""
+        if piece and (span := base.to_source(piece)):
+            return Place(span, self.node, _Origin(hit.selector, base, [piece]))
         return self.whole()
+
+    def match(self, hit: "Hit") -> "Place":
+        """Return the place of a regular expression's hit in this one."""
+        if self.origin is None:
+            return self.whole()
+        pattern, (_, base, pieces, node) = hit.step.argument, self.origin
+        found = self.kept(hit.step, lambda: match_spans(pattern, self.text))[hit.index]
+        if self._alignment(self.origin) or not (isinstance(base, _Document) and pieces) or node == NOWHERE:
+            return self.part(hit, self, found)
+        written = self.kept(
+            (hit.step, node), lambda: written_matches(pattern, self.text, base.page.tree(), node)
+        )
+        return self.part(hit, base, written.get(found))
 
 
 def place_of(page: Page, hit: "Hit") -> Place:
@@ -111,32 +124,32 @@ def place_of(page: Page, hit: "Hit") -> Place:
 def _trace(page: Page, hit: "Hit") -> Place:
     if hit.parent is None:
         return Place(Span(0, len(page.source))) if page.is_json else _in_document(_Document(page), hit)
-    container, kind, selector = place_of(page, hit.parent), hit.step.kind, hit.selector
-    if kind == "jmespath":
-        return container.whole()
-    if kind == "re":
-        return container.match(hit.step.argument, hit.index, selector.get)
-    if kind == "unescape":
-        return container.part(Span(0, len(container.value)), selector.get)
-    if kind == "html":
-        return Place(container.span, container.node, _parsed(container, hit.parent.markup, selector.root))
-    if selector.root is hit.parent.selector.root and hit.element is None:
+    container, root = place_of(page, hit.parent), hit.selector.root
+    match hit.step.kind:
+        case "jmespath":
+            return container.whole()
+        case "re":
+            return container.match(hit)
+        case "unescape":
+            return container.part(hit, container, Span(0, len(container.text)))
+        case "html":
+            return Place(container.span, container.node, None, _parsed(container, hit.parent.markup, root))
+    if root is hit.parent.selector.root and hit.element is None:  # The XPath `.` of a string.
         return container
-    if _owner(selector.root) is None:
+    if (owner := _owner(root)) is None:
         return Place(None)
-    if hit.parent.selector.type == "text" and container.document is None:
-        # parsel parses a string as markup when it is asked for elements.
-        container.document = _parsed(
-            container, hit.parent.value, _owner(selector.root).getroottree().getroot()
-        )
-    return _in_document(container.document, hit) if container.document else container.whole()
+    document = container.document
+    if hit.parent.selector.type == "text":  # parsel parses a string anew whenever it is asked for elements.
+        top = owner.getroottree().getroot()
+        document = container.kept(top, lambda: _parsed(container, container.text, top))
+    return _in_document(document, hit) if document else container.whole()
 
 
 def _parsed(container: Place, markup: str, root: Any) -> _Document | None:
     """Return the document that `root` stands for, if its markup can be traced to the source."""
     from parsel import Selector
 
-    offset = len("<!--") if markup != container.value and container.value.startswith("<!--") else 0
+    offset = len("<!--") if markup != container.text and container.text.startswith("<!--") else 0
     fragment = Page(markup) if container.to_source(Span(offset, offset + len(markup))) else None
     if fragment is None or fragment.source != markup:
         return None
@@ -155,50 +168,21 @@ def _in_document(document: _Document, hit: "Hit") -> Place:
     """Return the place of an element, comment, text or attribute."""
     root, tree, container = hit.selector.root, document.page.tree(), document.container
     try:
-        node = document.page.node_of(_owner(root))
-    except KeyError:  # An XPath extension made it.
+        node, serialised = document.page.node_of(_owner(root)), NOWHERE
+    except KeyError:  # An XPath extension such as `re:match` made it.
         return Place(None)
-    if not isinstance(root, str):
-        span, cover = tree.span(node), tree.cover(node)
-        pieces = [cover] if cover else []
-    elif hit.selector.root.is_attribute:
-        attribute = tree.attribute_spans(node).get(hit.selector.root.attrname)
+    if hit.element is not None:
+        span, serialised = tree.span(node), node
+        pieces = [cover] if (cover := tree.cover(node)) else []
+    elif root.is_attribute:
+        attribute = tree.attribute_spans(node).get(root.attrname)
         span = attribute and (attribute.value or attribute.name)
         pieces = [span] if span else []
     else:
-        node = tree.stops[node] if hit.selector.root.is_tail else node + 1
+        node = tree.stops[node] if root.is_tail else node + 1
         if node == len(tree) or tree.kinds[node] != TEXT or tree.texts[node] != root:
             return container.whole() if container else Place(None)
         span, pieces = tree.cover(node), tree.text_pieces(node)
     if container:
         span, node = (span and document.to_source(span)) or container.span, container.node
-    return Place(span, node, document, (tree.source, pieces, document.to_source), hit.selector.get)
-
-
-def _match_spans(pattern: str, text: str) -> list[Span]:
-    """Return where each string that parsel's `re()` gives stands in `text`."""
-    compiled = re.compile(pattern)
-    if "extract" in compiled.groupindex:
-        first = compiled.search(text)
-        return [Span(*first.span("extract"))] if first else []
-    groups = range(1, compiled.groups + 1) or [0]
-    return [Span(*found.span(group)) for found in compiled.finditer(text) for group in groups]
-
-
-def _pair_matches(pattern: str, value: str, matches: list[Span], text: str, piece: Span) -> dict[int, Span]:
-    """Find the matches in an element's serialisation again in its source, which is spelt differently.
-
-    lxml keeps the order, so a string that matches equally often in both is paired in order.
-    """
-    written = piece.slice(text)
-    indexes, again = defaultdict(list), defaultdict(list)
-    for index, span in enumerate(matches):
-        indexes[span.slice(value)].append(index)
-    for span in _match_spans(pattern, written):
-        again[span.slice(written)].append(Span(piece.start + span.start, piece.start + span.end))
-    return {
-        index: span
-        for string, found in indexes.items()
-        if string and len(found) == len(again[string])
-        for index, span in zip(found, again[string], strict=True)
-    }
+    return Place(span, node, _Origin(hit.selector, document, pieces, serialised), document)

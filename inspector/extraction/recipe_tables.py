@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from inspector.content.element_text import readable_text
 from inspector.errors import InspectorError
@@ -45,26 +45,31 @@ def _column(page: Page, records: list[Hit], field: Field) -> Column:
     read, is_list = partial(_READERS[field.type], page, field), field.is_list
     absent = False if field.type == "boolean" else None
     values: list[Any] = []
-    counts, used, unreadable = [], [], set()
+    counts, unreadable = [], set()
     for row, record in enumerate(records):
-        try:
-            hits = [hit for hit in run(field.query, record) if hit.selector.root is not None]
-        except Misfit:
-            hits = []
-            unreadable.add(row)
-        counts.append(len(hits))
-        used.append(hits if is_list else hits[:1])
-        found = list(map(read, used[-1]))
-        if _UNREADABLE in found:
+        hits = _hits(field, record)
+        counts.append(len(hits or ()))
+        found = list(map(read, hits if is_list else hits[:1])) if hits else []
+        if hits is None or _UNREADABLE in found:
             unreadable.add(row)
             found = [None if value is _UNREADABLE else value for value in found]
         values.append(found if is_list else found[0] if found else absent)
     cells = Cells(values, counts, unreadable)
-    return Column(lambda: cells, Spans(lambda: (_cover(page, hits) for hits in used)), many=is_list)
+    # Spans run the query again: keeping every hit for them would slow a crawl down.
+    return Column(lambda: cells, Spans(lambda: (_span(page, field, hit) for hit in records)), many=is_list)
 
 
-def _cover(page: Page, hits: list[Hit]) -> Span | None:
-    spans = [span for hit in hits if (span := locate(page, hit))]
+def _hits(field: Field, record: Hit) -> list[Hit] | None:
+    """Return a field's hits but for JSON's nulls, or `None` if a step does not fit what it meets."""
+    try:
+        return [hit for hit in run(field.query, record) if hit.selector.root is not None]
+    except Misfit:
+        return None
+
+
+def _span(page: Page, field: Field, record: Hit) -> Span | None:
+    hits = _hits(field, record) or []
+    spans = [span for hit in (hits if field.is_list else hits[:1]) if (span := locate(page, hit))]
     return Span(min(spans).start, max(span.end for span in spans)) if spans else None
 
 
@@ -92,7 +97,7 @@ def _base_url(page: Page) -> str:
     bases = () if page.is_json else page.selector.root.iter("base")
     href = next((base.get("href") for base in bases if "href" in base.attrib), "")
     try:
-        return urljoin(page.url or "", href.strip())
+        return urljoin(page.url or "", urlsplit(href.strip()).geturl())
     except ValueError:  # A browser ignores such a base too.
         return page.url or ""
 

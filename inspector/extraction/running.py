@@ -83,6 +83,8 @@ def _apply(step: Step, hit: Hit) -> Sequence[Selector]:
         if not isinstance(selector.root, str):
             advice = "Select a string with JMESPath first, or make one with to_string()."
             raise Misfit(f"The {step.kind} step needs text, but got other JSON. {advice}", None, step)
+    if step.kind in MARKUP_KINDS and isinstance(selector.root, etree._Comment):
+        raise Misfit("A comment holds no elements. Parse it with an html step first.", None, step)
     try:
         return _STEPS[step.kind](hit, step.argument)
     except (*FAILURES, AttributeError) as error:

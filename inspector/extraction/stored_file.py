@@ -27,7 +27,7 @@ class StoredFile:
             state = "already exists" if self._known is None else "was changed by another program"
             raise ChangedOutside(f"{self.path} {state}. Load it, overwrite it or save under another name.")
         write_atomically(self.path, text)
-        self._known = read_text(self.path)
+        self._known = text.removeprefix("\ufeff")
 
     def _holds_other_than(self, *texts: str | None) -> bool:
         try:

@@ -19,6 +19,8 @@ _NAME = r"""(?:[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*')"""
 _HEAD = re.compile(
     rf"[ \t\ufeff]*(?P<opener>\[*)[ \t]*(?P<key>{_NAME}(?:[ \t]*\.[ \t]*{_NAME})*)[ \t]*=?[ \t]*"
 )
+_CLOSER = re.compile(r"""[]}]|"{3}|'{3}""")
+"""What ends a value of several lines."""
 
 
 @dataclass
@@ -122,8 +124,9 @@ class Document:
 def _split(text: str) -> list[_Statement]:
     statements, pending, table = [], "", Path()
     for line in re.findall(r"[^\n]*\n|[^\n]+", text):
+        may_end = not pending or _CLOSER.search(line)
         pending += line
-        if _parsed(pending.removeprefix("\ufeff")) is None:
+        if not may_end or _parsed(pending.removeprefix("\ufeff")) is None:
             continue
         statement, head, pending = _Statement(pending), _HEAD.match(pending), ""
         statements.append(statement)
