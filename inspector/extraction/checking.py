@@ -4,17 +4,19 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from inspector.errors import InspectorError
 from inspector.extraction.definitions import Component
 from inspector.extraction.page_reports import ComponentCount, FieldCount, PageReport
-from inspector.extraction.recipe import Recipe
 from inspector.extraction.recipe_tables import recipe_table
 from inspector.loading.decoding import resolve_encoding
 from inspector.loading.response import Response
 from inspector.loading.sources import is_remote, open_source, public_name
 from inspector.page import Page
+
+if TYPE_CHECKING:
+    from inspector.extraction.recipe import Recipe
 
 HANDFUL = 8
 """Up to this many pages are checked in this process, since starting others would take longer."""
@@ -38,7 +40,7 @@ class _Job(NamedTuple):
 
 def check_pages(
     sources: Iterable[str | Path],
-    recipe: Recipe,
+    recipe: "Recipe",
     encoding: str | None = None,
     *,
     headers: Mapping[str, str] | None = None,

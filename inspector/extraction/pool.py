@@ -51,7 +51,8 @@ def run_in_pool(
             now = time.monotonic()
             for hand in busy:
                 if hand.connection in ready or now >= hand.since + time_limit:
-                    job, result = hand.jobs.popleft(), hand.receive()
+                    job = hand.jobs.popleft()
+                    result = hand.receive() if hand.connection in ready else Lost(timed_out=True)
                     if isinstance(result, Lost):
                         hand.end()
                         hands.remove(hand)
@@ -101,7 +102,7 @@ class _Hand(Generic[_Job]):
     def receive(self) -> Any:
         self.since = time.monotonic()
         try:
-            return self.connection.recv() if self.connection.poll() else Lost(timed_out=True)
+            return self.connection.recv()
         except (EOFError, OSError):
             return Lost(timed_out=False)
 
