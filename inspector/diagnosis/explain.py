@@ -51,21 +51,12 @@ class Explanation:
 
 def explain(page: Page, query: Query, within: Query = (), expected: Sequence[str] = ()) -> Explanation:
     """Explain `query`, run on the page or on each hit of `within`. `expected` are the values wanted, in order."""
-    from inspector.diagnosis.selectors.dead_ends import dead_end
-    from inspector.diagnosis.selectors.inquiry import Attempt, Fit, Inquiry
-    from inspector.diagnosis.selectors.search import Search
+    from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry
+    from inspector.diagnosis.selectors.search import diagnose
 
     inquiry = Inquiry.open(page, Attempt(tuple(within), tuple(query)), tuple(expected))
-    search = Search(inquiry, guessing=True)
-    if search.fixes:
-        causes = search.fixes[0].causes
-    else:
-        causes = (
-            () if inquiry.fit is Fit.EXACT else search.furthest.causes + dead_end(search.furthest.inquiry)
-        )
-    return Explanation(
-        list(_counts(inquiry)), list(dict.fromkeys(causes)), [_fix(trail) for trail in search.fixes]
-    )
+    causes, trails = diagnose(inquiry)
+    return Explanation(list(_counts(inquiry)), causes, [_fix(trail) for trail in trails])
 
 
 def trees_disagree(page: Page, query: Query, within: Query = ()) -> bool:

@@ -96,10 +96,12 @@ class Side:
         return " ".join(storable(str(value)).split())
 
     def mark(self, element: Any) -> object:
-        """Return an element's name and where it starts in the source."""
+        """Return where an element starts in the source. An implied one shares that with its content."""
         node = self.node(element)
         name = str(element.tag).lower()
-        return name if node is None or name in SKELETON else (name, self.tree.starts[node])
+        if node is None or name in SKELETON:
+            return name
+        return self.tree.starts[node], self.tree.is_implied(node) and name
 
 
 class BrowserSide(Side):

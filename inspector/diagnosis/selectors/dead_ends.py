@@ -1,14 +1,165 @@
-"""Says why nothing is found, where no rule can mend the query."""
+"""Says why a query fails where no rule can mend it, and whether any selector could."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from inspector.diagnosis.findings import Finding
-from inspector.diagnosis.selectors.blame import blame
-from inspector.diagnosis.selectors.inquiry import Inquiry
+from inspector.diagnosis.health import health
+from inspector.diagnosis.selectors.blame import blame, reach
+from inspector.diagnosis.selectors.inquiry import Fit, Inquiry, Spot, quoted
+from inspector.diagnosis.selectors.rules.elsewhere import places_of
+from inspector.diagnosis.selectors.rules.later_steps import later_step_cause
+from inspector.diagnosis.selectors.rules.names import mentions
 from inspector.diagnosis.selectors.rules.slips import invalid_cause
+from inspector.diagnosis.values import why_not_found
+from inspector.extraction.query import MARKUP_KINDS, Step
+from inspector.extraction.quoting import is_quotable, xpath_string
+from inspector.spans import Span
+
+_WITHOUT_CONTENT = ("blocked", "shell", "cut-off", "empty", "status")
+"""The kinds of health finding that say that the content may not be in the response."""
+_TAG_OPENING = re.compile(r"<[a-zA-Z/!?]")
+_STRING = re.compile(r""""([^"]*)"|'([^']*)'""")
+_MOST_MISSING = 3
 
 
-def dead_end(inquiry: Inquiry) -> tuple[Finding, ...]:
-    if inquiry.error:
-        return (invalid_cause(inquiry),)
-    return blame(inquiry) or (
-        (inquiry.cause("no-match", "Nothing matches."),) if inquiry.dead_step is not None else ()
-    )
+def unfit_page(inquiry: Inquiry) -> list[Finding]:
+    """Return the signs that this is not the page that the browser shows, if a selector fails on it."""
+    dead = inquiry.dead_step
+    if inquiry.error or inquiry.share or inquiry.seems_fine or (dead is not None and not inquiry.paths(dead)):
+        return []
+    return [
+        found
+        for found in health(inquiry.page)
+        if found.kind in _WITHOUT_CONTENT and found.severity == "warning"
+    ]
+
+
+def dead_end(inquiry: Inquiry) -> list[Finding]:
+    """Return the findings of the first verdict that has any."""
+    return next((found for verdict in VERDICTS if (found := list(verdict(inquiry)))), [])
+
+
+def cannot_run(inquiry: Inquiry) -> Iterator[Finding]:
+    if inquiry.error and inquiry.page.is_json and inquiry.steps[0].kind in MARKUP_KINDS:
+        yield inquiry.cause(
+            "json-body", "The response is JSON and not HTML, so no CSS or XPath can read it. Use JMESPath."
+        )
+    elif inquiry.error:
+        yield invalid_cause(inquiry)
+
+
+def swallowed_text(inquiry: Inquiry) -> Iterator[Finding]:
+    """For `a<b`, which both parsers take for the start of a tag."""
+    literals = [a or b for spot in inquiry.spots for a, b in _STRING.findall(str(spot.segment))]
+    for text in inquiry.expected if inquiry.share < 1 and inquiry.expected else literals:
+        opening = _TAG_OPENING.search(text)
+        written = (
+            re.search(r"\s+".join(map(re.escape, text.split())), inquiry.page.source) if opening else None
+        )
+        if opening and written and not places_of(inquiry.page, text):
+            at = inquiry.page.source.index(opening[0], written.start())
+            message = (
+                f"The source has {quoted(text)}, but with a bare <. Every parser takes {opening[0]} for the start "
+                "of a tag and swallows the text up to the next >. No selector can reach this: write the < as "
+                "&lt; in the response's text before parsing it."
+            )
+            yield Finding("swallowed-text", message, Span(at, at + 2), "warning")
+
+
+def trees_differ(inquiry: Inquiry) -> Iterator[Finding]:
+    """It is only worth a note if lxml finds what the browser does not."""
+    end = reach(inquiry)
+    theirs = inquiry.browser.marks(end)
+    if end != inquiry.steps:
+        yield from blame(inquiry) if theirs and not theirs & inquiry.lxml.marks(end) else ()
+    elif inquiry.seems_fine and not theirs:
+        yield from (replace(cause, severity="note") for cause in blame(inquiry))
+    elif not inquiry.expected or replace(inquiry, lxml=inquiry.browser).score > inquiry.score:
+        yield from blame(inquiry)
+
+
+def value_missing(inquiry: Inquiry) -> Iterator[Finding]:
+    found = {text.strip() for text in inquiry.texts} if inquiry.expected else set()
+    missing = [value for value in inquiry.expected if value.strip() and value.strip() not in found]
+    for value in missing[:_MOST_MISSING]:
+        if not places_of(inquiry.page, value):
+            message = f"No selector can find {quoted(value)}. {why_not_found(inquiry.page, value)}"
+            yield inquiry.cause("not-in-response", message)
+            return
+
+
+def wrong_values(inquiry: Inquiry) -> Iterator[Finding]:
+    if inquiry.expected and inquiry.dead_step is None:
+        what = (
+            "more values than those expected, or in another order"
+            if inquiry.fit > Fit.MISSES
+            else "other values than those expected"
+        )
+        yield inquiry.cause(
+            "wrong-values",
+            f"The selector finds {what}, and no one query was found that gives just those. Look for each by itself.",
+        )
+
+
+def later_step(inquiry: Inquiry) -> Iterator[Finding]:
+    if (index := inquiry.dead_step) is not None and inquiry.steps[index].kind not in MARKUP_KINDS:
+        yield later_step_cause(inquiry, index)
+
+
+def name_missing(inquiry: Inquiry) -> Iterator[Finding]:
+    for spot in inquiry.spots[:1] if inquiry.dead_step is not None else ():
+        for _, attribute, value, _ in mentions(spot):
+            if not value or not is_quotable(value) or attribute not in ("class", "id"):
+                continue
+            literal = xpath_string(value)
+            if inquiry.lxml.hits((Step("xpath", f"//@{attribute}[contains(., {literal})]"),)):
+                continue
+            opening = f"No element in the response has the {attribute} {quoted(value)}"
+            if scripts := inquiry.lxml.elements((Step("xpath", f"//script[contains(., {literal})]"),)):
+                message = f"{opening}, but this script names it, so the script probably builds the element. No selector can find it: take the data from the script, or from the request that it makes."
+                yield inquiry.cause("built-by-script", message, scripts[0])
+            else:
+                message = f"{opening}, so no selector can find one. If the browser shows it, a script builds it, it is in a frame, or the server sends a scraper another page. Give a value that you expect, and it is looked for in the whole response."
+                yield inquiry.cause("not-in-response", message)
+
+
+def no_match(inquiry: Inquiry) -> Iterator[Finding]:
+    if inquiry.dead_step is not None:
+        yield from map(_no_match, inquiry.spots[:1])
+        if not inquiry.spots:
+            yield inquiry.cause("no-match", "The expression gives nothing.")
+
+
+def _no_match(spot: Spot) -> Finding:
+    segment, parents = spot.segment, spot.parents
+    if spot.inquiry.lxml.hits(spot.through()) or (segment.is_leaf and spot.passed < 0):
+        what = f"{segment.attribute} attribute" if segment.attribute else "text"
+        message = f"The selector finds the element, but it has no {what} in the response. If the browser shows some, a script fills it in."
+        return spot.inquiry.cause("empty-element", message, next(iter(spot.elements() or parents), None))
+    if spot.passed < 0:
+        message = f"There is no {segment.body} " + (
+            f"in that place, after the {len(parents):,} hits of the step before."
+            if spot.at or spot.context
+            else "in the response."
+        )
+        return spot.inquiry.cause(
+            "no-match", message, parents[0] if parents and (spot.at or spot.context) else None
+        )
+    met = segment._replace(conditions=segment.conditions[: spot.passed])
+    found = spot.inquiry.lxml.hits(spot.through(met))
+    message = f"Of {len(found):,} hits for {met.body} here, none passes {segment.conditions[spot.passed]}."
+    return spot.inquiry.cause("no-match", message, found[0].element)
+
+
+VERDICTS: tuple[Callable[[Inquiry], Iterator[Finding]], ...] = (
+    cannot_run,
+    swallowed_text,
+    trees_differ,
+    value_missing,
+    wrong_values,
+    later_step,
+    name_missing,
+    no_match,
+)

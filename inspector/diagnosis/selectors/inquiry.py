@@ -39,6 +39,8 @@ class Lead(NamedTuple):
     attempt: Attempt
     summary: str
     causes: tuple[Finding, ...]
+    is_sure: bool = False
+    """Whether it is enough that the rewrite loses nothing."""
 
 
 class Fit(IntEnum):
@@ -92,6 +94,11 @@ class Inquiry:
         if self.error:
             return self.error[0]
         return next((i for i in range(len(self.steps)) if not finds(self.lxml, self.steps[: i + 1])), None)
+
+    @property
+    def seems_fine(self) -> bool:
+        """Say whether the query finds something, and nobody has said that it should find anything else."""
+        return self.dead_step is None and not self.expected
 
     @cached_property
     def spots(self) -> list["Spot"]:

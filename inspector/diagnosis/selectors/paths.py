@@ -217,7 +217,7 @@ def extended(step: Step, path: Path, start: int) -> Query:
         deep = rest[0].joint in (" ", "//")
         ending = leaf(step.kind, rest[0].attribute, deep)
         return extended(step, Path(step.kind, (ending,), path.before, path.after), 0)
-    if step.kind == path.kind and not path.is_grouped:
+    if step.kind == path.kind and all(segment.name != GROUP_END for segment in rest):
         joined = each_path(step, lambda head: replace(head, segments=head.segments + rest))
         if path.is_bare or len(heads) == 1:
             return (Step(step.kind, path.before + joined.argument + path.after),)

@@ -1,11 +1,14 @@
 """Applies the rules one after another, since a selector may have several faults, and keeps what works."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from inspector.diagnosis.findings import Finding
-from inspector.diagnosis.selectors.inquiry import Attempt, Fit, Inquiry, Rule
-from inspector.diagnosis.selectors.rules import GUESSES, LAST_RESORTS, RULES, trees
+from inspector.diagnosis.selectors.blame import blame
+from inspector.diagnosis.selectors.dead_ends import dead_end, trees_differ, unfit_page
+from inspector.diagnosis.selectors.inquiry import Attempt, Fit, Inquiry, Rule, as_text
+from inspector.diagnosis.selectors.rules import GUESSES, LAST_RESORTS, RULES, elsewhere, in_json, trees
 
 _MOST_ATTEMPTS = 150
 _MOST_FAULTS = 10
@@ -29,24 +32,63 @@ class Trail(NamedTuple):
         return self.inquiry.fit is Fit.EXACT if self.inquiry.expected else self.inquiry.dead_step is None
 
 
-class Search:
-    """`fixes` are the trails that end well, best first. `furthest` is the best without a guess in it."""
+def diagnose(inquiry: Inquiry) -> tuple[list[Finding], list[Trail]]:
+    """Return the causes, and the trails that end in a fix, best first."""
+    if inquiry.fit is Fit.EXACT:
+        return [], []
+    start = Trail(inquiry)
+    unfit = unfit_page(inquiry)
+    # On a block page, whatever resembles the selector is something else.
+    rules = (*RULES, *GUESSES) if not unfit or inquiry.expected else (*RULES, in_json.key_in_json)
+    trails = _Search(rules).from_(start, rules)
+    furthest = max([start, *(t for t in trails if not t.is_guess)], key=lambda trail: trail.inquiry.score)
+    rescues: list[Trail] = []
+    if inquiry.expected and not any(trail.is_done for trail in trails):
+        known = () if trees.tree_difference in furthest.rules else tuple(trees_differ(furthest.inquiry))
+        rescues = _Search(rules).from_(furthest._replace(causes=furthest.causes + known), LAST_RESORTS)
+    elif not any(trail.is_done for trail in trails):
+        rescues = _by_browsers_values(furthest, rules)
+    fixes = [t for t in (*trails, *rescues) if t.inquiry.fit > inquiry.fit or t.is_done]
+    if not fixes and not furthest.inquiry.share:  # The page may have the value in another form.
+        fixes = [
+            t for t in rescues if t.inquiry.dead_step is None and len(t.rules) == len(furthest.rules) + 1
+        ]
+    if fixes:
+        fixes.sort(key=lambda trail: (-trail.inquiry.fit, len(trail.rules) if inquiry.expected else 0))
+        return list(dict.fromkeys(fixes[0].causes)), fixes[:_MOST_FIXES]
+    return list(dict.fromkeys((*unfit, *furthest.causes, *dead_end(furthest.inquiry)))), []
 
-    def __init__(self, inquiry: Inquiry, guessing: bool) -> None:
-        self._rules = (*RULES, *GUESSES) if guessing else RULES
-        self._seen: set[Attempt] = {inquiry.attempt}
-        self._trails: list[Trail] = []
-        start = Trail(inquiry)
-        if inquiry.fit is not Fit.EXACT:
-            self._follow(start, self._rules)
-        self.furthest = max(
-            [start, *(t for t in self._trails if not t.is_guess)], key=lambda t: t.inquiry.score
+
+def _by_browsers_values(trail: Trail, rules: Sequence[Rule]) -> list[Trail]:
+    """Where the browser's elements are not in lxml's tree, their text and attributes may still be."""
+    inquiry = trail.inquiry
+    hits = inquiry.browser.hits(inquiry.steps)
+    wanted = tuple(text for hit in hits if hit.element is None and (text := as_text(hit.value)).strip())
+    if not wanted or not (causes := blame(inquiry)):
+        return []
+    found = _Search(rules).from_(Trail(replace(inquiry, expected=wanted)), (elsewhere.value_elsewhere,))
+    return [
+        Trail(
+            inquiry.about(end.inquiry.attempt),
+            trail.causes + causes,
+            (*trail.summaries, "Select the browser's values where lxml has them"),
         )
-        if not any(trail.is_done for trail in (start, *self._trails)):
-            self._seen.clear()
-            self._follow(self.furthest, LAST_RESORTS)
-        better = [t for t in self._trails if t.inquiry.fit > inquiry.fit or t.is_done]
-        self.fixes = sorted(better, key=lambda trail: -trail.inquiry.fit)[:_MOST_FIXES]
+        for end in found
+        if end.inquiry.fit >= Fit.PADDED
+    ]
+
+
+class _Search:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        self._seen: set[Attempt] = set()
+        self._trails: list[Trail] = []
+
+    def from_(self, start: Trail, first_rules: Sequence[Rule]) -> list[Trail]:
+        """Return every trail that gets further than `start`, each after those that go on from it."""
+        self._seen.add(start.inquiry.attempt)
+        self._follow(start, first_rules)
+        return self._trails
 
     def _follow(self, trail: Trail, rules: Sequence[Rule]) -> bool:
         """Follow the leads of each rule until one of them ends well, and say whether one did."""
@@ -74,7 +116,11 @@ class Search:
                 self._seen.add(lead.attempt)
                 after = before.about(lead.attempt)
                 # Without expected values, a rule speaks of a query that finds something only if it is sure.
-                if after.score > before.score or (not after.expected and after.dead_step is None):
+                if (
+                    after.score > before.score
+                    or after.seems_fine
+                    or (lead.is_sure and after.score == before.score)
+                ):
                     yield Trail(
                         after,
                         trail.causes + lead.causes,

@@ -5,6 +5,8 @@ from inspector.diagnosis.selectors.rules import (
     comparisons,
     elsewhere,
     endings,
+    in_json,
+    later_steps,
     names,
     positions,
     slips,
@@ -30,7 +32,7 @@ RULES: tuple[Rule, ...] = (
     names.class_equality,
     names.class_substring,
     comparisons.inexact_comparison,
-    slips.child_for_attribute,
+    slips.bare_name,
     positions.counted_from_zero,
     values.padded_value,
     endings.own_text,
@@ -44,6 +46,8 @@ RULES: tuple[Rule, ...] = (
     endings.missing_attribute,
     values.relative_url,
     values.part_of_value,
+    later_steps.strict_pattern,
+    later_steps.json_in_script,
 )
 """Rules whose cause can be seen on the page. It is reported even if a further fault cannot be mended."""
 
@@ -51,10 +55,12 @@ GUESSES: tuple[Rule, ...] = (
     names.regenerated_name,
     names.mistyped_name,
     names.other_tag,
+    later_steps.other_json_path,
+    in_json.key_in_json,
     names.absent_name,
     positions.no_such_position,
 )
 """Rules that guess at what was meant. They count only if they lead to a fix."""
 
-LAST_RESORTS: tuple[Rule, ...] = (elsewhere.value_elsewhere,)
+LAST_RESORTS: tuple[Rule, ...] = (elsewhere.value_elsewhere, in_json.value_in_json, elsewhere.value_in_source)
 """Rules that give up the selector, for when no change to it gives just what is wanted."""

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from inspector.diagnosis.findings import Finding, Place
 from inspector.diagnosis.selectors.deriving import selectors_for
+from inspector.diagnosis.selectors.rules.names import absent, absent_cause
+from inspector.diagnosis.values import find_value
+from inspector.errors import InspectorError
+from inspector.page import Page
 from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, quoted
 from inspector.diagnosis.selectors.paths import Path, extended, leaf
 from inspector.extraction.query import Query, Step
@@ -45,9 +50,13 @@ def value_elsewhere(inquiry: Inquiry) -> Iterator[Lead]:
             where = f"the {holder.attribute} of this" if holder.attribute else "this"
             message = f"{quoted(wanted[0])} is in {where} <{holder.element.tag}>, and the selector misses expected values like it."
             cause = inquiry.cause("value-elsewhere", message, holder.element)
+        causes = (
+            *(absent_cause(inquiry, *found[1:3], holder.element) for found in islice(absent(inquiry), 1)),
+            cause,
+        )
         for step in islice(selectors_for(inquiry.lxml, within, elements), _SELECTORS):
             for query in _endings(step, holder):
-                yield Lead(Attempt(within, query), "Select the expected values where they are", (cause,))
+                yield Lead(Attempt(within, query), "Select the expected values where they are", causes)
 
 
 def _holders(inquiry: Inquiry, value: str) -> Iterator[_Holder]:
@@ -104,3 +113,20 @@ def _endings(step: Step, holder: _Holder) -> Iterator[Query]:
         yield own
     if not holder.attribute:
         yield step, Step("xpath", "normalize-space()")
+
+
+def value_in_source(inquiry: Inquiry) -> Iterator[Lead]:
+    """For a value in a script's code, in a comment or in a longer text."""
+    first = inquiry.expected[0].strip() if inquiry.expected else ""
+    for place in places_of(inquiry.page, first)[:_STARTS] if not inquiry.share else ():
+        kind = "in-json" if any(step.kind == "jmespath" for step in place.query) else "value-elsewhere"
+        message = f"The selector does not lead to {quoted(first)}. The page has it here: {place.where}."
+        cause = Finding(kind, message, place.span, "warning")
+        yield Lead(Attempt((), place.query), "Take the value from where it is", (cause,))
+
+
+def places_of(page: Page, value: str) -> list[Place]:
+    try:
+        return find_value(page, value)
+    except InspectorError:  # The value is blank.
+        return []

@@ -3,167 +3,173 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, Spot, quoted
-from inspector.diagnosis.selectors.paths import Path, Segment, leaf
-from inspector.diagnosis.selectors.rules.names import nearest
-from inspector.extraction.query import MARKUP_KINDS, Step
+from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, quoted
+from inspector.diagnosis.selectors.paths import Path, Segment, each_path, leaf
+from inspector.diagnosis.selectors.resemblance import nearest
+from inspector.extraction.query import MARKUP_KINDS, Query, Step
 
 _IMAGE_SOURCES = ("src", "srcset", "poster")
-_LAZY = re.compile(
-    r"(data-|lazy|original|ng-|_)(.*(src|original|lazy|url|image|img|echo|full|poster).*|src)?|srcset"
-)
+_LAZY = re.compile(r"(data-|lazy|original|ng-|_).*|srcset")
 _PLACEHOLDER = re.compile(
-    r"^(data:|about:|#?$)|(blank|spacer|placeholder|pixel|1x1|lazy|loading|loader|transparent|gr[ae]y|empty|dummy)"
-    r"[^/]*$",
+    r"^(data:|about:|#?$)|(blank|spacer|placeholder|pixel|1x1|lazy|loading|loader|transparent|empty|dummy)[^/]*$",
     re.IGNORECASE,
 )
-_URL = re.compile(r"/|\.\w{3,4}\b")
+_IMAGE = re.compile(r"\.(jpe?g|png|gif|webp|avif|svg)\b", re.IGNORECASE)
+_NOT_THE_IMAGE = re.compile(r"zoom|large|medium|thumb|hover|alt|caption|title|link|href|orig-file|fallback")
+_TIDY = "Take all the text of each element, tidied"
 
 
-def _ending(inquiry: Inquiry) -> Spot | None:
-    """Return the place of `::text` or `@href` in the last selector, if the query gets as far as that."""
-    last = max((index for index, step in enumerate(inquiry.steps) if step.kind in MARKUP_KINDS), default=0)
-    paths = [] if inquiry.error or not inquiry.steps else inquiry.paths(last)
-    if len(paths) != 1:
-        return None
-    path = paths[0]
-    if path.trunk == len(path.segments):
-        path = path.splice(path.trunk, path.trunk, Segment("", ""))
-    spot = Spot(inquiry, last, path, len(path.segments) - 1)
-    return spot if spot.parents else None
+class Ending(NamedTuple):
+    """The last selector of a query, as the elements that it finds and what it takes of them."""
 
+    inquiry: Inquiry
+    step_index: int
+    trunk: Query
+    """The selector without its ending. It is empty if the ending is all there is."""
+    segment: Segment | None
+    elements: list[Any]
 
-def _then(spot: Spot, path: str) -> Attempt:
-    """Return the attempt that runs an XPath on each of the elements, in place of taking their ending."""
-    trunk = (spot.path.prefix(spot.at),) if spot.at else ()
-    return spot.inquiry.attempt.swapping(spot.index, *trunk, Step("xpath", path))
+    @classmethod
+    def of(cls, inquiry: Inquiry) -> "Ending | None":
+        """Return `None` if the query does not get as far as that."""
+        index = max((at for at, step in enumerate(inquiry.steps) if step.kind in MARKUP_KINDS), default=None)
+        if index is None or inquiry.error or not (paths := inquiry.paths(index)):
+            return None
+        starts = [path.prefix(path.trunk).argument for path in paths]
+        joined = (", " if paths[0].kind == "css" else " | ").join(start for start in starts if start)
+        trunk = (Step(paths[0].kind, joined),) if joined not in ("", ".") else ()
+        elements = inquiry.lxml.elements(inquiry.steps[:index] + trunk)
+        last = paths[0].segments[-1]
+        return cls(inquiry, index, trunk, last if last.is_leaf else None, elements) if elements else None
 
+    @property
+    def attribute(self) -> str | None:
+        return self.segment.attribute if self.segment else None
 
-def _taking(spot: Spot, attribute: str | None = None, deep: bool = False) -> Attempt:
-    ending = leaf(spot.path.kind, attribute, deep)
-    start = (Segment("", "."),) if not spot.at and not spot.is_css else ()
-    return spot.with_path(Path(spot.path.kind, (*spot.path.segments[: spot.at], *start, ending)))
+    def then(self, path: str) -> Attempt:
+        """Return the attempt that runs an XPath on each of the elements, in place of the ending."""
+        return self.inquiry.attempt.swapping(self.step_index, *self.trunk, Step("xpath", path))
 
+    def taking(self, attribute: str | None = None, deep: bool = False) -> Attempt:
+        """Return the attempt with another ending."""
+        if not self.trunk:
+            return self.then(f".{leaf('xpath', attribute, deep)}")
 
-def _is_suspect(spot: Spot) -> bool:
-    return bool(spot.inquiry.expected) or spot.inquiry.dead_step is not None
+        def ended(path: Path) -> Path:
+            return path.splice(path.trunk, len(path.segments), leaf(path.kind, attribute, deep))
+
+        return self.inquiry.attempt.swapping(self.step_index, each_path(self.trunk[0], ended))
 
 
 def own_text(inquiry: Inquiry) -> Iterator[Lead]:
-    spot = _ending(inquiry)
-    if not (spot and spot.segment.is_leaf and not spot.segment.attribute and _is_suspect(spot)):
+    ending = Ending.of(inquiry)
+    if not ending or not ending.segment or ending.attribute or inquiry.seems_fine:
         return
-    if (element := next((element for element in spot.parents if len(element)), None)) is None:
+    if (element := next((element for element in ending.elements if len(element)), None)) is None:
         return
     message = (
-        f"{spot.segment.body} gives each piece of text by itself, and only what is directly in the element. "
+        f"{ending.segment.body} gives each piece of text by itself, and only what is directly in the element. "
         f"With its descendants, this one says {quoted(element.xpath('normalize-space()'))}."
     )
     causes = (inquiry.cause("own-text", message, element),)
-    yield Lead(_then(spot, "normalize-space()"), "Take all the text of each element, tidied", causes)
-    yield Lead(_taking(spot, deep=True), "Take the descendants' text too, piece by piece", causes)
-    yield Lead(_then(spot, "string()"), "Take all the text of each element", causes)
+    path, *others = inquiry.paths(ending.step_index)
+    if not path.is_bare and not others and path.trunk:
+        whole = path.splice(path.trunk, len(path.segments)).step
+        yield Lead(inquiry.attempt.swapping(ending.step_index, whole), "Take all the text", causes)
+    yield Lead(ending.then("normalize-space()"), _TIDY, causes)
+    yield Lead(ending.taking(deep=True), "Take the descendants' text too, piece by piece", causes)
+    yield Lead(ending.then("string()"), "Take all the text of each element", causes)
 
 
 def other_ending(inquiry: Inquiry) -> Iterator[Lead]:
     """For expected values that the elements hold, but not in what the query takes of them."""
-    spot = _ending(inquiry)
-    if not (spot and inquiry.expected):
+    if not inquiry.expected or not (ending := Ending.of(inquiry)):
         return
     first = inquiry.expected[0].strip()
-    for element, name in _holders(spot.parents, first):
+    holders = {
+        name: e for e in reversed(ending.elements) for name, held in e.items() if held.strip() == first
+    }
+    for name, element in holders.items():
         message = f"The selector finds the element, but {quoted(first)} is in its {name} attribute."
-        yield Lead(_taking(spot, name), f"Take {name}", (inquiry.cause("other-ending", message, element),))
-    taken = (
-        "the whole element's markup"
-        if spot.path.is_bare and not spot.segment.is_leaf
-        else "something else of it"
+        yield Lead(ending.taking(name), f"Take {name}", (inquiry.cause("other-ending", message, element),))
+    squeezed = "".join(first.split())
+    element = next(
+        (e for e in ending.elements[:500] if squeezed in "".join(e.xpath("string()").split())), None
     )
-    message = f"The selector finds the element, but takes {taken} and not the text that is expected."
-    causes = (inquiry.cause("other-ending", message, spot.parents[0]),)
-    yield Lead(_taking(spot), "Take the element's own text", causes)
-    yield Lead(_then(spot, "normalize-space()"), "Take all the text of each element, tidied", causes)
-    yield Lead(_taking(spot, deep=True), "Take all text, piece by piece", causes)
-    yield Lead(_then(spot, "string()"), "Take all the text of each element", causes)
-    yield Lead(
-        _then(spot, ".//text()[not(parent::script or parent::style)]"), "Leave out scripts and styles", causes
-    )
-
-
-def _holders(elements: list[Any], value: str) -> list[tuple[Any, str]]:
-    """Return, for each attribute that has `value`, the first element in which it does."""
-    by_name = {name: e for e in reversed(elements) for name, held in e.items() if held.strip() == value}
-    return [(element, name) for name, element in by_name.items()]
+    if element is not None:
+        message = "The selector finds the element, but takes more of it than the text that is expected."
+        causes = (inquiry.cause("other-ending", message, element),)
+        yield Lead(ending.taking(), "Take the element's own text", causes)
+        yield Lead(ending.then("normalize-space()"), _TIDY, causes)
+        yield Lead(ending.taking(deep=True), "Take all text, piece by piece", causes)
+        yield Lead(ending.then("string()"), "Take all the text of each element", causes)
+        shown = ending.then(".//text()[not(parent::script or parent::style)]")
+        yield Lead(shown, "Leave out scripts and styles", causes)
 
 
 def lazy_image(inquiry: Inquiry) -> Iterator[Lead]:
-    spot = _ending(inquiry)
-    if not spot or (taken := spot.segment.attribute) not in _IMAGE_SOURCES:
+    ending = Ending.of(inquiry)
+    if not ending or (taken := ending.attribute or "") not in _IMAGE_SOURCES:
         return
-    repeats = Counter(element.get(taken) for element in spot.parents)
     lazy: dict[str, list[Any]] = {}
-    for element in spot.parents:
-        shown = element.get(taken, "")
-        if inquiry.expected or _PLACEHOLDER.search(shown) or repeats[shown] > 1 or element.get("data-src"):
-            for name, value in element.items():
-                if (
-                    _LAZY.fullmatch(name)
-                    and value != shown
-                    and _URL.search(value)
-                    and not value.startswith("data:")
-                ):
-                    lazy.setdefault(name, []).append(element)
-    if (
-        repeats.keys() != {None}
-        and not inquiry.expected
-        and not any(_PLACEHOLDER.search(v or "") for v in repeats)
-    ):
-        lazy.pop("srcset", None)
-    for name in sorted(
-        lazy, key=lambda name: (name.endswith("set") != taken.endswith("set"), -len(lazy[name]))
-    ):
-        message = f"This image loads lazily: a script copies its {name} into {taken}, which until then holds a placeholder or nothing."
+    for element in ending.elements:
+        for name in _real_sources(element, taken, inquiry.expected):
+            lazy.setdefault(name, []).append(element)
+    for name in sorted(lazy, key=lambda name: (("set" in name) != ("set" in taken), -len(lazy[name]))):
+        message = (
+            f"This image loads lazily: a script copies its {name} into {taken}, which until then holds a "
+            "placeholder or nothing."
+        )
         causes = (inquiry.cause("lazy-image", message, lazy[name][0]),)
-        if any(element.get(name) is None and element.get(taken) for element in spot.parents):
-            either = _then(spot, f"@{name} | @{taken}[not(../@{name})]")
+        if any(element.get(name) is None and element.get(taken) for element in ending.elements):
+            either = ending.then(f"@{name} | @{taken}[not(../@{name})]")
             yield Lead(either, f"Take {name}, or {taken} where there is none", causes)
-        yield Lead(_taking(spot, name), f"Take {name}", causes)
+        yield Lead(ending.taking(name), f"Take {name}", causes)
+
+
+def _real_sources(element: Any, taken: str, expected: tuple[str, ...]) -> Iterator[str]:
+    shown = element.get(taken, "")
+    is_placeholder = _PLACEHOLDER.search(shown)
+    for name, value in element.items():
+        if not _LAZY.fullmatch(name) or not value or value == shown or value.startswith("data:"):
+            continue
+        is_likely = (name.endswith(("src", "srcset")) or _IMAGE.search(value)) and not _NOT_THE_IMAGE.search(
+            name
+        )
+        is_certain = name in (f"data-{taken}", f"data-lazy-{taken}", "data-lazy", "data-original")
+        if is_certain or (is_likely and is_placeholder) or value in expected[:50]:
+            yield name
 
 
 def image_in_noscript(inquiry: Inquiry) -> Iterator[Lead]:
-    spot = _ending(inquiry)
-    if not spot or spot.segment.attribute != "src":
-        return
+    ending = Ending.of(inquiry)
     twin = "following-sibling::*[1][self::noscript]//img/@src"
-    for element in spot.parents:
-        if _PLACEHOLDER.search(element.get("src", "")) and element.xpath(twin):
+    if ending and ending.attribute == "src":
+        lazy = (e for e in ending.elements if _PLACEHOLDER.search(e.get("src", "")) and e.xpath(twin))
+        if (element := next(lazy, None)) is not None:
             message = "This image loads lazily and its src is a placeholder. The noscript after it has the real one."
-            yield Lead(
-                _then(spot, twin),
-                "Take the image in the noscript",
-                (inquiry.cause("lazy-image", message, element),),
-            )
-            return
+            cause = inquiry.cause("lazy-image", message, element)
+            yield Lead(ending.then(twin), "Take the image in the noscript", (cause,))
 
 
 def missing_attribute(inquiry: Inquiry) -> Iterator[Lead]:
-    spot = _ending(inquiry)
-    if not spot or not (taken := spot.segment.attribute) or inquiry.lxml.hits(spot.through()):
+    ending = Ending.of(inquiry)
+    if not ending or not (taken := ending.attribute) or inquiry.dead_step != ending.step_index:
         return
-    present = Counter(name for element in spot.parents for name in element.keys())  # noqa: SIM118
+    present = Counter(name for element in ending.elements for name in element.attrib)
     listing = f"only {', '.join(list(present)[:8])}" if present else "nor any other"
-    message = f"The <{spot.parents[0].tag}> that the selector finds has no {taken} attribute, {listing}."
-    causes = (inquiry.cause("missing-attribute", message, spot.parents[0]),)
+    message = f"The <{ending.elements[0].tag}> that the selector finds has no {taken} attribute, {listing}."
+    causes = (inquiry.cause("missing-attribute", message, ending.elements[0]),)
     for name in [*({f"data-{taken}"} & present.keys()), *nearest(taken, present)]:
-        yield Lead(_taking(spot, name), f"Take {name}", causes)
+        yield Lead(ending.taking(name), f"Take {name}", causes)
     if taken in ("text", "innerText", "textContent"):
-        yield Lead(_then(spot, "normalize-space()"), "Take the element's text", causes)
+        yield Lead(ending.then("normalize-space()"), _TIDY, causes)
     if taken == "value":
         yield Lead(
-            _then(spot, ".//option[@selected]/@value | self::textarea/text()"), "Take the content", causes
+            ending.then(".//option[@selected]/@value | self::textarea/text()"), "Take the content", causes
         )
-    yield Lead(_taking(spot, taken, deep=True), f"Take the {taken} of what is inside", causes)
+    yield Lead(ending.taking(taken, deep=True), f"Take the {taken} of what is inside", causes)
     if taken == "href":
-        yield Lead(_then(spot, "ancestor::a[1]/@href"), "Take the href of the link around it", causes)
+        yield Lead(ending.then("ancestor::a[1]/@href"), "Take the href of the link around it", causes)

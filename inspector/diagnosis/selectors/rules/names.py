@@ -3,16 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from cssselect import parse
 
+from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, quoted
 from inspector.diagnosis.selectors.paths import Segment
+from inspector.diagnosis.selectors.resemblance import heirs, lasting_part, nearest
 from inspector.extraction.query import Step
 from inspector.extraction.quoting import css_identifier, css_string, is_quotable, xpath_string
-from inspector.extraction.sturdiness import is_generated
 
 _XPATH_TEST = re.compile(
     r"""\[\s*(?:@(?P<equal>[\w-]+)\s*=|(?:contains|starts-with)\((?:\s*|concat.*?)@(?P<part>[\w-]+)(?:\).*\))?\s*,|has-class\()"""
@@ -20,8 +20,6 @@ _XPATH_TEST = re.compile(
     re.DOTALL,
 )
 _PLAIN = re.compile(r"[a-zA-Z_-][\w-]*")
-_STEM = re.compile(r"(.*[a-zA-Z0-9][-_]+)([a-zA-Z0-9]+)")
-_TOOL_PREFIXES = re.compile(r"(css|jsx|sc|svelte|astro|emotion|jss|styled|ng-tns)[-_]+")
 _SUGGESTIONS = 3
 
 
@@ -169,7 +167,7 @@ def class_as_tag(inquiry: Inquiry) -> Iterator[Lead]:
                 )
 
 
-def _absent(inquiry: Inquiry) -> Iterator[tuple[Spot, Mention, str, Counter[str]]]:
+def absent(inquiry: Inquiry) -> Iterator[tuple[Spot, Mention, str, Counter[str]]]:
     """Yield each name that no element of the page has, with those that the elements in its place have."""
     for spot in inquiry.spots:
         for mention in mentions(spot) if not spot.elements() else ():
@@ -193,7 +191,7 @@ def _renamed(spot: Spot, mention: Mention, old: str, new: str, kind: str, messag
 
 
 def class_or_id(inquiry: Inquiry) -> Iterator[Lead]:
-    for spot, mention, name, _ in _absent(inquiry):
+    for spot, mention, name, _ in absent(inquiry):
         other = {"class": "id", "id": "class"}.get(mention.attribute)
         if other and name in _values(spot.named, other):
             message = (
@@ -203,78 +201,27 @@ def class_or_id(inquiry: Inquiry) -> Iterator[Lead]:
 
 
 def regenerated_name(inquiry: Inquiry) -> Iterator[Lead]:
-    for spot, mention, name, present in _absent(inquiry):
-        stem = _stem(name)
-        if mention.attribute not in ("class", "id") or not (stem or is_generated(name)):
-            continue
-        heirs = [
-            new for new, _ in present.most_common() if _stem(new) == stem and (stem or is_generated(new))
-        ]
-        if not heirs or not any(map(_has_hash, (name, heirs[0]))):
+    for spot, mention, name, present in absent(inquiry):
+        attribute = mention.attribute
+        if attribute not in ("class", "id") or not (successors := heirs(name, present)):
             continue
         message = (
-            f"No element has the {mention.attribute} {quoted(name)}. It looks generated, and such names change "
-            f"with each build of a site: this page has {quoted(heirs[0])}."
+            f"No element has the {attribute} {quoted(name)}. It looks generated, and such names change with "
+            f"each build of a site: this page has {quoted(successors[0])}."
         )
-        leads = [
-            _renamed(spot, mention, name, new, "regenerated-name", message) for new in heirs[:_SUGGESTIONS]
-        ]
-        if stem and not _TOOL_PREFIXES.fullmatch(stem):
-            attribute = mention.attribute
-            part = (
-                f"[{attribute}*={css_string(stem)}]"
-                if spot.is_css
-                else f"[contains(@{attribute}, {xpath_string(stem)})]"
+        leads = [_renamed(spot, mention, name, new, "regenerated-name", message) for new in successors]
+        if stem := lasting_part(name):
+            css, xpath = (
+                f"[{attribute}*={css_string(stem)}]",
+                f"[contains(@{attribute}, {xpath_string(stem)})]",
             )
-            attempt = spot.rewritten(spot.segment.swapping(mention.condition, part))
+            attempt = spot.rewritten(spot.segment.swapping(mention.condition, css if spot.is_css else xpath))
             yield Lead(attempt, f"Go by the part that stays, {stem}", leads[0].causes)
         yield from leads
 
 
-def _stem(name: str) -> str:
-    """Return the part of a name that stays when a build makes up the rest; empty if there is none."""
-    if "__" in name and _has_hash(name):
-        return name[: name.rindex("__") + 2].rstrip("_") + "__"
-    if (found := _STEM.fullmatch(name)) and (_is_hash(found[2]) or _TOOL_PREFIXES.fullmatch(found[1])):
-        return found[1]
-    mirrored = _STEM.fullmatch(name[::-1].rstrip("_"))
-    return mirrored[1][::-1] if mirrored and _is_hash(mirrored[2][::-1]) else ""
-
-
-def _is_hash(piece: str) -> bool:
-    is_mixed = re.search(r"\d[a-zA-Z]|[a-zA-Z]\d", piece) or re.search("[a-z][A-Z].*[A-Z]", piece)
-    return len(piece) > 3 and bool(is_mixed or is_generated(piece))
-
-
-def _has_hash(name: str) -> bool:
-    return is_generated(name) or any(map(_is_hash, re.split("[-_]+", name)))
-
-
-def nearest(name: str, known: Counter[str]) -> list[str]:
-    """Return the names that `name` may be a slip for. One with another number is another thing."""
-    by_fold: dict[str, list[str]] = {}
-    for other, _ in known.most_common():
-        by_fold.setdefault(other.casefold(), []).append(other)
-    folded = name.casefold()
-    close = get_close_matches(folded, by_fold, n=10, cutoff=0.6)
-    likely = set(get_close_matches(folded, close, n=10, cutoff=0.8))
-    return [
-        other
-        for fold in close
-        if (fold in likely or _is_one_slip(folded, fold))
-        and re.findall(r"\d+", fold) == re.findall(r"\d+", folded)
-        for other in by_fold[fold]
-        if other != name
-    ][:_SUGGESTIONS]
-
-
-def _is_one_slip(name: str, other: str) -> bool:
-    """Say whether two short names differ by letters that are swapped."""
-    return sorted(name) == sorted(other)
-
-
 def mistyped_name(inquiry: Inquiry) -> Iterator[Lead]:
-    for spot, mention, name, present in _absent(inquiry):
+    for spot, mention, name, present in absent(inquiry):
         for new in nearest(name, present):
             attribute = mention.attribute
             if new.casefold() == name.casefold():
@@ -310,17 +257,21 @@ def other_tag(inquiry: Inquiry) -> Iterator[Lead]:
 
 def absent_name(inquiry: Inquiry) -> Iterator[Lead]:
     """For a class such as `active` that a script adds to an element which the selector names otherwise too."""
-    for spot, mention, name, _ in _absent(inquiry):
+    for spot, mention, name, _ in absent(inquiry):
         rest = mention.value.replace(name, "", 1) if mention.attribute == "class" else ""
         segment = spot.segment.swapping(
             mention.condition, *([_asking(spot, "class", rest)] if rest.split() else [])
         )
         later = spot.path.segments[spot.at + 1 :]
         is_named = rest.split() or len(list(mentions(spot))) > 1 or any(s.conditions for s in later)
-        if (is_named or inquiry.expected) and (element := spot.gained(segment)) is not None:
-            message = (
-                f"No element in the response has the {mention.attribute} {quoted(name)}. If the browser shows "
-                "it, a script adds it."
-            )
-            cause = inquiry.cause("absent-name", message, element)
+        if is_named and (element := spot.gained(segment)) is not None:
+            cause = absent_cause(inquiry, mention, name, element)
             yield Lead(spot.rewritten(segment), f"Do without {name}", (cause,))
+
+
+def absent_cause(inquiry: Inquiry, mention: Mention, name: str, element: Any) -> Finding:
+    message = (
+        f"No element in the response has the {mention.attribute} {quoted(name)}. The site has renamed it, or "
+        "a script adds it."
+    )
+    return inquiry.cause("absent-name", message, element)

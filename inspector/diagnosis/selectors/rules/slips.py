@@ -139,7 +139,7 @@ def _closed(text: str, kind: str) -> Iterator[str]:
             yield from (text[:at] + text[at + 1 :] for at in seams[::-1][:12] if text[at : at + 1] == closer)
 
 
-def child_for_attribute(inquiry: Inquiry) -> Iterator[Lead]:
+def bare_name(inquiry: Inquiry) -> Iterator[Lead]:
     """For `[class="a"]`, `/href` and `/text` in XPath, which are valid and ask for child elements."""
     for spot in inquiry.spots:
         if spot.is_css:

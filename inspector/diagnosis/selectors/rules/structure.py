@@ -14,23 +14,29 @@ _NESTED_ABSOLUTE = re.compile(r"""("[^"]*"|'[^']*')|(?<=[\[(,])(\s*)//""")
 
 
 def absolute_path(inquiry: Inquiry) -> Iterator[Lead]:
-    for index, step in enumerate(inquiry.steps):
-        starts = inquiry.lxml.elements(inquiry.steps[:index]) if index and step.kind == "xpath" else []
-        if not starts or inquiry.error or inquiry.steps[index - 1].kind == "html":
+    message = (
+        "An XPath that starts with / searches the whole page, not the element that it is run on, so each "
+        "component gets the same hits. Start it with a dot."
+    )
+    for spot in inquiry.all_spots:
+        starts = inquiry.lxml.elements(spot.context) if spot.context and spot.path.is_absolute else []
+        if not starts or spot.context[-1].kind == "html":
             continue
-        relative = each_path(step, _from_here)
-        mended = (*inquiry.steps[:index], relative)
-        if inquiry.lxml.marks(mended) != inquiry.lxml.marks(inquiry.steps[: index + 1]):
-            message = (
-                "An XPath that starts with / searches the whole page, not the element that it is run on, so "
-                "each component gets the same hits. Start it with a dot."
-            )
-            cause = inquiry.cause("absolute-path", message, starts[0])
-            yield Lead(inquiry.attempt.swapping(index, relative), "Start from the component", (cause,))
+        step, causes = inquiry.steps[spot.index], (inquiry.cause("absolute-path", message, starts[0]),)
+        options = [each_path(step, _from_here)] if spot.at == 0 else []
+        if not spot.path.is_grouped and set(starts) <= set(spot.elements()):
+            options.append(spot.path.splice(0, spot.at + 1, Segment("", ".")).step)
+        for relative in options:
+            before, after = (inquiry.lxml.marks((*spot.context, each)) for each in (step, relative))
+            if before != after or len(starts) > 1:
+                attempt = inquiry.attempt.swapping(spot.index, relative)
+                yield Lead(attempt, "Start from the component", causes, is_sure=True)
 
 
 def _from_here(path: Path) -> Path:
-    return path.splice(0, 0, Segment("", ".")) if path.is_absolute else path
+    if path.is_absolute:
+        return path.splice(0, 0, Segment("", "."))
+    return path
 
 
 def absolute_in_condition(inquiry: Inquiry) -> Iterator[Lead]:

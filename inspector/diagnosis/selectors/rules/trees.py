@@ -7,9 +7,19 @@ from itertools import islice
 
 from inspector.diagnosis.selectors.blame import blame, disagree, pairing, reach
 from inspector.diagnosis.selectors.deriving import selectors_for
-from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, finds
-from inspector.diagnosis.selectors.paths import Path, Segment, each_path, extended, leaf, split, unquoted
+from inspector.diagnosis.selectors.inquiry import Inquiry, Lead
+from inspector.diagnosis.selectors.paths import (
+    GROUP_END,
+    Path,
+    Segment,
+    each_path,
+    extended,
+    leaf,
+    split,
+    unquoted,
+)
 from inspector.extraction.query import MARKUP_KINDS, Query, Step
+from inspector.extraction.step_errors import LANGUAGES
 from inspector.spans import NOWHERE
 
 _Rewrite = tuple[str, Query]
@@ -23,25 +33,25 @@ _ALTERNATIVES = 3
 
 def tree_difference(inquiry: Inquiry) -> Iterator[Lead]:
     goal = () if inquiry.error else reach(inquiry)
-    if not (goal and finds(inquiry.browser, goal) and disagree(inquiry, goal)):
+    ours, theirs = inquiry.lxml.marks(goal), inquiry.browser.marks(goal)
+    # Where neither tree finds anything in the end, a few hits more or less on the way are not the cause.
+    is_astray = not ours & theirs
+    if not (theirs and (is_astray or goal == inquiry.steps) and (causes := blame(inquiry))):
         return
-    differing = [index for index in range(len(goal)) if disagree(inquiry, goal[: index + 1])]
-    if not (causes := blame(inquiry)):
-        return
-    for summary, steps in islice(_faithful(inquiry, goal, differing[0], goal[: differing[0]]), _ALTERNATIVES):
-        # Later steps may have faults of their own, which the browser can no longer judge once this one is changed.
-        parts = [*((step,) for step in goal[: differing[0]]), steps]
+    kinds = {cause.kind for cause in causes}
+    first = next(index for index in range(len(goal)) if disagree(inquiry, goal[: index + 1]))
+    for summary, steps in islice(_faithful(inquiry, kinds, goal[: first + 1], goal[:first]), _ALTERNATIVES):
+        parts: list[Query] = [*((step,) for step in goal[:first]), steps]
         for index in range(len(parts), len(goal)):
-            done = sum(parts, ())
-            is_right = inquiry.lxml.marks((*done, goal[index])) == inquiry.browser.marks(goal[: index + 1])
-            again = None if is_right else next(_faithful(inquiry, goal, index, done), None)
-            parts.append(again[1] if again else (goal[index],))
-        if (last := len(goal) - 1) >= 0 and goal[last] != inquiry.steps[last]:
+            options = _faithful(inquiry, kinds, goal[: index + 1], sum(parts, ()))
+            parts.append(next(options, ("", (goal[index],)))[1])
+        last = len(goal) - 1
+        if goal[last] != inquiry.steps[last]:
             parts[last] = _completed(inquiry, last, goal[last], parts[last])
         attempt = inquiry.attempt
         for index in reversed(range(len(parts))):
             attempt = attempt.swapping(index, *parts[index])
-        yield Lead(attempt, summary, causes)
+        yield Lead(attempt, summary, causes, is_sure=is_astray)
 
 
 def _completed(inquiry: Inquiry, index: int, start: Step, mended: Query) -> Query:
@@ -51,72 +61,64 @@ def _completed(inquiry: Inquiry, index: int, start: Step, mended: Query) -> Quer
     return (*mended[:-1], *extended(mended[-1], path, length))
 
 
-def _faithful(inquiry: Inquiry, goal: Query, index: int, context: Query) -> Iterator[_Rewrite]:
-    """Yield rewrites of one step that find in lxml, after `context`, what it finds in the browser."""
-    if goal[index].kind not in MARKUP_KINDS:
-        return
-    wanted, seen = inquiry.browser.marks(goal[: index + 1]), set()
-    for summary, steps in _rewrites(inquiry, goal[: index + 1], context):
-        if steps not in seen and inquiry.lxml.marks(context + steps) == wanted:
-            seen.add(steps)
+def _faithful(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Iterator[_Rewrite]:
+    """Yield rewrites of a query's last step that find in lxml, after `context`, what it finds in the browser."""
+    wanted, seen = inquiry.browser.marks(query), set()
+    rewrites = _rewrites(inquiry, kinds, query, context) if query[-1].kind in MARKUP_KINDS else ()
+    for summary, steps in rewrites:
+        if summary not in seen and inquiry.lxml.marks(context + steps) == wanted:
+            seen.add(summary)
             yield summary, steps
 
 
-def _rewrites(inquiry: Inquiry, query: Query, context: Query) -> Iterator[_Rewrite]:
-    step, kinds = query[-1], {cause.kind for cause in blame(inquiry)}
-    edits = [_EDITS[kind] for kind in _EDITS if kind in kinds]
-    summaries = [summary for summary, _ in edits]
-    edited = step
-    for _, edit in edits:
-        edited = each_path(edited, edit)
-    if edited != step:
-        yield "; ".join(summaries), (edited,)
-    if "second-root" in kinds and step.kind == "css" and not context:
+def _rewrites(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Iterator[_Rewrite]:
+    edited, summaries = query[-1], []
+    for kind, (summary, edit) in _EDITS.items():
+        if kind in kinds and (step := each_path(edited, edit)) != edited:
+            edited = step
+            summaries.append(summary)
+    yield "; ".join(summaries), (edited,)
+    if "second-root" in kinds and edited.kind == "css" and not context:
         yield "Start from every root", (Step("xpath", "/*"), edited)
-    for summary, edit in _LOOSENINGS:
-        for at in range(max((len(path.segments) for path in split(edited)), default=0))[::-1]:
-            looser = each_path(edited, partial(edit, at=at))
-            if looser != edited and _diverges_at(inquiry, query, at):
-                yield "; ".join((*summaries, summary)), (looser,)
+    if inquiry.lxml.marks((*context, edited)) != inquiry.browser.marks(query):
+        for summary, loosen in _LOOSENINGS:
+            for at in _near_divergence(inquiry, query):
+                yield "; ".join((*summaries, summary)), (each_path(edited, partial(loosen, at=at)),)
     yield from _derived(inquiry, query, context)
 
 
-def _diverges_at(inquiry: Inquiry, query: Query, at: int) -> bool:
-    """Say whether segment `at` is near the first on which the trees disagree. Edits shift it by one."""
+def _near_divergence(inquiry: Inquiry, query: Query) -> list[int]:
+    """Return the first segment on which the trees disagree, those beside it, and the last two."""
     path = split(query[-1])[0]
-    lengths = range(1, len(path.segments) + 1)
-    first = next((n - 1 for n in lengths if disagree(inquiry, (*query[:-1], path.prefix(n)))), at)
-    return abs(first - at) <= 1 or at == len(path.segments) - 1
+    last = len(path.segments) - 1
+    first = next((at for at in range(last) if disagree(inquiry, (*query[:-1], path.prefix(at + 1)))), last)
+    return [at for at in dict.fromkeys((first, first - 1, first + 1, last - 1, last)) if at > 0]
 
 
 def _derived(inquiry: Inquiry, query: Query, context: Query) -> Iterator[_Rewrite]:
-    browser, paths = inquiry.browser, split(query[-1])
-    found = [
-        e for path in paths if path.trunk for e in browser.elements((*query[:-1], path.prefix(path.trunk)))
-    ]
-    twins = [
-        pairing(inquiry.page).browser.twins[node] for e in found if (node := browser.node(e)) is not None
-    ]
-    elements = [inquiry.page.element_of(twin) for twin in twins if twin != NOWHERE]
-    for step in selectors_for(inquiry.lxml, context, elements):
-        path = paths[0] if len(paths) == 1 else Path(paths[0].kind, paths[0].segments)
-        ending = Path(path.kind, path.segments[path.trunk :], path.before, path.after)
-        steps = extended(step, ending, 0)
-        yield "Select the browser's hits by where they are in lxml", steps
-        for edit in (lower_case, _through_voids, _all_text):
-            yield (
-                "Select the browser's hits by where they are in lxml",
-                (*steps[:-1], each_path(steps[-1], edit)),
-            )
+    """Yield new selectors for the very elements that the browser finds, with the old one's ending."""
+    browser, paths, twins = inquiry.browser, split(query[-1]), pairing(inquiry.page).browser.twins
+    trunks = ((*query[:-1], path.prefix(path.trunk)) for path in paths if path.trunk)
+    nodes = (browser.node(element) for trunk in trunks for element in browser.elements(trunk))
+    elements = [inquiry.page.element_of(twins[n]) for n in nodes if n is not None and twins[n] != NOWHERE]
+    path = paths[0] if len(paths) == 1 else Path(paths[0].kind, paths[0].segments)
+    for step in islice(selectors_for(inquiry.lxml, context, elements), _ALTERNATIVES):
+        *start, last = extended(step, lower_case(path), path.trunk)
+        for ending in (last, each_path(last, _through_voids), each_path(last, _all_text)):
+            yield f"Select the browser's hits anew, with {LANGUAGES[step.kind].split()[0]}", (*start, ending)
 
 
 def without_implied(path: Path) -> Path:
     """Leave out the table parts that a browser adds."""
-    for at in reversed(range(len(path.segments) - 1)):
-        segment, following = path.segments[at : at + 2]
-        if segment.tag.lower() in _IMPLIED and not following.is_leaf and "::" not in following.name:
-            is_child = at and segment.joint.strip() in (">", "/")
-            path = path.splice(at, at + 2, following if is_child else following._replace(joint=segment.joint))
+    for at, segment in reversed(list(enumerate(path.segments))):
+        if segment.tag.lower() not in _IMPLIED or segment.is_leaf:
+            continue
+        rest = path.segments[at + 1 : at + 2]
+        is_child = at > 0 and segment.joint.strip() in (">", "/")
+        if rest and not rest[0].is_leaf and rest[0].name != GROUP_END and "::" not in rest[0].name:
+            path = path.splice(at, at + 2, rest[0] if is_child else rest[0]._replace(joint=segment.joint))
+        else:
+            path = path.splice(at, at + 1, *() if is_child else (Segment(segment.joint, "table"),))
     return path
 
 
@@ -139,7 +141,7 @@ def _outside(container: str, path: Path) -> Path:
     condition = f":not({container} *)" if path.kind == "css" else f"[not(ancestor::{container})]"
     # Before a number, so that what is left out is not counted.
     at = max(at for at, segment in enumerate(path.segments) if at == 0 or not segment.is_leaf)
-    at -= path.segments[at].name == ")"
+    at -= path.segments[at].name == GROUP_END
     segment = path.segments[at]
     if segment.is_leaf or segment.name in (".", ".."):
         return path

@@ -12,7 +12,6 @@ from inspector.extraction.quoting import xpath_string
 _REFERENCE = re.compile(r"&(#\d+|#x[0-9a-f]+|[a-z]+);", re.IGNORECASE)
 _ODD_SPACE = re.compile(r"[^\S \t\r\n]")
 _NUMBERS = (r"\d+", r"\d+(?:[.,]\d+)*", r"-?\d+(?:[.,]\d+)*")
-_CONTEXT = 12
 
 
 def _followed_by(inquiry: Inquiry, *steps: Step) -> Attempt:
@@ -96,14 +95,19 @@ def relative_url(inquiry: Inquiry) -> Iterator[Lead]:
             yield Lead(attempt, "Put the base in front", (inquiry.cause("relative-url", message),))
 
 
+def _pattern(text: str) -> str:
+    return r"\s+".join(map(re.escape, re.split(r"\s+", text)))
+
+
 def part_of_value(inquiry: Inquiry) -> Iterator[Lead]:
     first = inquiry.expected[0].strip() if inquiry.expected and not inquiry.share else ""
     whole = next((text for text in inquiry.texts if first in text), None) if first else None
     if whole is None or len(whole) > 200 + len(first):
         return
     before, _, after = whole.strip().partition(first)
-    start = re.escape(re.split(r"\d", before)[-1][-_CONTEXT:]) or r"^\s*"
-    end = re.escape(after[:1]) or r"\s*$"
+    lead = re.search(r"[^\d\s]{0,12}\s*$", before)
+    start = _pattern(lead[0] if lead else "") or r"^\s*"
+    end = _pattern(after[: len(after) - len(after.lstrip()) + 1]) or r"\s*$"
     hit = inquiry.lxml.hits(inquiry.steps)[inquiry.texts.index(whole)]
     message = f"{quoted(first)} is only a part of what the selector gives, {quoted(whole)}."
     causes = (inquiry.cause("part-of-value", message, owner(hit)),)

@@ -1,0 +1,61 @@
+"""Tells which of a page's names a selector's name may stand for: after a slip, or after a new build."""
+
+import re
+from collections import Counter
+from difflib import get_close_matches
+
+from inspector.extraction.sturdiness import is_generated
+
+_MOST = 3
+_LONGEST = 200  # difflib takes the square of the length.
+_HASH_LAST = re.compile(r"(.*[a-zA-Z0-9][-_]+)([a-zA-Z0-9]+)")
+_HASH_FIRST = re.compile(r"_*([a-zA-Z0-9]+)([-_]+[a-zA-Z].*)")
+_BEFORE_HASH = re.compile(r"(.*?(?:(?:^|-)sc-|___))[a-zA-Z0-9].*")
+_TOOL_PREFIX = re.compile(r"(css|jsx|sc|svelte|astro|emotion|jss|styled)[-_]+")
+
+
+def nearest(name: str, known: Counter[str]) -> list[str]:
+    """Return the names that `name` may be a slip for. One with another number is another thing."""
+    folded, by_fold = name.casefold(), dict[str, list[str]]()
+    numbers = re.findall(r"\d+", name)
+    for other, _ in known.most_common() if len(name) < _LONGEST else ():
+        if other != name and re.findall(r"\d+", other) == numbers:
+            by_fold.setdefault(other.casefold(), []).append(other)
+    swapped = [other for other in by_fold if other[:1] == folded[:1] and sorted(other) == sorted(folded)]
+    close = dict.fromkeys((*get_close_matches(folded, by_fold, _MOST, cutoff=0.8), *swapped))
+    return [other for fold in close for other in by_fold[fold]][:_MOST]
+
+
+def heirs(name: str, known: Counter[str]) -> list[str]:
+    """Return the names that a new build may have made in place of `name`."""
+    stem = _stem(name)
+    if not (stem or _has_hash(name)):
+        return []
+    alike = [other for other, _ in known.most_common() if _stem(other) == stem]
+    is_made_up = stem and (_has_hash(name) or _TOOL_PREFIX.fullmatch(stem))
+    return [other for other in alike if is_made_up or _has_hash(other)][:_MOST]
+
+
+def lasting_part(name: str) -> str:
+    """Return the part of a generated name that says what the element is; empty if there is none."""
+    stem = _stem(name)
+    return "" if _TOOL_PREFIX.fullmatch(stem) else stem
+
+
+def _stem(name: str) -> str:
+    if found := _BEFORE_HASH.fullmatch(name):
+        return found[1]
+    if "__" in name.strip("_"):
+        return name[: name.rindex("__") + 2]
+    if (found := _HASH_LAST.fullmatch(name)) and (_is_hash(found[2]) or _TOOL_PREFIX.fullmatch(found[1])):
+        return found[1]
+    return found[2] if (found := _HASH_FIRST.fullmatch(name)) and _is_hash(found[1]) else ""
+
+
+def _is_hash(piece: str) -> bool:
+    is_mixed = re.search(r"\d[a-zA-Z]|[a-zA-Z]\d|[a-z][A-Z].?[A-Z]", piece)
+    return len(piece) > 3 and bool(is_mixed or is_generated(piece))
+
+
+def _has_hash(name: str) -> bool:
+    return is_generated(name) or any(map(_is_hash, re.split("[-_]+", name)))

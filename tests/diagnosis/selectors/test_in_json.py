@@ -1,0 +1,49 @@
+import json
+
+import pytest
+
+from tests.diagnosis.selectors.checks import assert_mended, explained, kinds
+
+DATA = json.dumps(
+    {
+        "shop-name": 'Tom\'s "Lamps" é',
+        "groups": [
+            {"items": [{"cost": "1.50", "n": 3}, {"cost": "2", "n": 4}]},
+            {"items": [{"cost": "7", "n": 5}]},
+        ],
+        "byId": {"a1": {"salePrice": "x"}, "b2": {"salePrice": "y"}},
+    }
+)
+PAGES = [
+    f"<div id=app></div><script id=__NEXT_DATA__ type=application/json>{DATA}</script>",
+    f"<div id=app></div><script>var a = 1; window.__STATE__ = {DATA};\nstart();</script>",
+    f"<div id=app></div><script>s = JSON.parse({json.dumps(DATA)})</script>",
+    '<div id=app data-page="{}"></div>'.format(DATA.replace('"', "&quot;")),
+    DATA,
+]
+
+
+@pytest.mark.parametrize("html", PAGES)
+@pytest.mark.parametrize(
+    "right",
+    [['Tom\'s "Lamps" é'], ["1.50", "2", "7"], ["1.50", "2"], ["3", "4", "5"], ["4"], ["x", "y"], ["y", "7"]],
+)
+def test_value_in_json(html, right):
+    assert_mended(html, "//div[@id='app']//span[@class='v']/text()", "in-json", right, needs_expected=True)
+
+
+def test_each_record_may_have_json_of_its_own():
+    html = "".join(f"""<li data-p='{{"sku": "{sku}"}}'><b></b></li>""" for sku in ("A1", "B2"))
+    fix = assert_mended(html, "b::text", "in-json", ["A1", "B2"], "li", needs_expected=True).fixes[0]
+    assert fix.within[0].argument == "li"
+
+
+def test_a_value_in_another_form_is_still_offered():
+    explanation = explained(PAGES[0], ".v::text", expect=["$1.50"])
+    assert (kinds(explanation), explanation.fixes[0].values) == (["in-json"], ["1.50"])
+
+
+@pytest.mark.parametrize("html", PAGES)
+def test_key_in_json(html):
+    explanation = explained(html, "#app .item-cost::text")
+    assert (kinds(explanation), explanation.fixes[0].values) == (["in-json"], ["1.50", "2", "7"])
