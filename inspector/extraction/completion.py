@@ -34,21 +34,22 @@ _PSEUDO_CLASSES = {
     ":scope": "the element that the query runs in",
 }
 _NODE_TESTS = {"text()": "text nodes", "comment()": "comments", "node()": "nodes of any kind"}
-_AXES = """following-sibling preceding-sibling parent ancestor descendant following preceding self child attribute
-ancestor-or-self descendant-or-self"""
+_AXES = """following-sibling preceding-sibling parent ancestor descendant following preceding self child
+attribute ancestor-or-self descendant-or-self"""
 _XPATH_FUNCTIONS = """contains(text, part); has-class(name); normalize-space(text); starts-with(text, start);
 not(condition); last(); position(); count(nodes); string(node); re:test(text, pattern); concat(text, text);
-substring-before(text, mark); substring-after(text, mark); substring(text, start, length); string-length(text);
-translate(text, from, to); name(node); local-name(node); number(text); sum(nodes); boolean(value)"""
-_JMESPATH_FUNCTIONS = """length(value); keys(object); values(object); contains(value, part); join(glue, texts);
-starts_with(text, start); ends_with(text, end); sort(array); sort_by(array, &key); min(array); max(array); sum(array);
-to_number(value); to_string(value); not_null(value, value)"""
+substring-before(text, mark); substring-after(text, mark); substring(text, start, length);
+string-length(text); translate(text, from, to); name(node); local-name(node); number(text); sum(nodes)"""
+_JMESPATH_FUNCTIONS = """length(value); keys(object); values(object); contains(value, part);
+join(glue, texts); starts_with(text, start); ends_with(text, end); sort(array); sort_by(array, &key);
+min(array); max(array); sum(array); to_number(value); to_string(value); not_null(value, value)"""
 
-_CSS_NAME = r"(?:[-\w]|[^\x00-\x7f]|\\[0-9a-fA-F]{1,6} ?|\\.?)*"
+_CSS_NAME = r"(?:[-\w\x80-\U0010ffff]|\\[0-9a-fA-F]{1,6}[ ]?|\\.?)*+"
 _CSS_TOKEN = re.compile(
-    rf"""(?P<value>\[\s*(?P<name>{_CSS_NAME})\s*[~|^$*]?=\s*(?P<typed>"(?:[^"\\]|\\.)*|'(?:[^'\\]|\\.)*|{_CSS_NAME})\Z)
+    rf"""(?P<value>\[\s*(?P<name>{_CSS_NAME})\s*[~|^$*]?=\s*
+                   (?P<typed>"(?:[^"\\]|\\.)*|'(?:[^'\\]|\\.)*|{_CSS_NAME})\Z)
        | (?P<string>"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?)
-       | (?P<mark>::attr\(\s*|\[\s*|::?|[.\#]|)(?P<word>{_CSS_NAME})(?<=.) | .""",
+       | (?P<mark>::attr\(\s*|\[\s*|::?|[.\#]|)(?P<word>{_CSS_NAME}) | .""",
     re.VERBOSE | re.DOTALL,
 )
 _XPATH_STRING = re.compile(r""""[^"]*"?|'[^']*'?""")
@@ -61,13 +62,12 @@ def complete(vocabulary: Vocabulary, kind: str, text: str, offset: int) -> tuple
     """Return the part of `text` to replace, and what could stand there with the cursor at `offset`."""
     completer = _COMPLETERS.get(kind)
     typed, offers = completer(vocabulary, text[max(0, offset - _CONTEXT) : offset]) if completer else ("", [])
-    end = offset
-    if typed[:1] in ("'", '"'):  # The offers bring both quotes.
-        rest = re.match(rf"[^\[\]()]*?{typed[0]}", text[offset:])
-        end += rest.end() if rest else 0
-    elif offers and (rest := re.match(r"[-\w]+", text[offset:])):
-        end += rest.end()
-    return Span(offset - len(typed), end), offers[:_MOST_OFFERS]
+    if typed[:1] in ("'", '"'):  # The offers bring both quotes,
+        rest = rf"[^\[\]()]*?{typed[0]}"
+    else:  # and those for ::attr( their bracket.
+        rest = r"[-\w]*\)?" if text[: offset - len(typed)].endswith("::attr(") else r"[-\w]*"
+    replaced = re.match(rest, text[offset:])
+    return Span(offset - len(typed), offset + (replaced.end() if replaced else 0)), offers[:_MOST_OFFERS]
 
 
 def _counted(counts: Counts, typed: str, spell: Callable[[str], str]) -> list[Offer]:
@@ -101,12 +101,12 @@ def _unescape_css(text: str) -> str:
 
 
 def _css(words: Vocabulary, before: str) -> tuple[str, list[Offer]]:
-    *earlier, last = [token for token in _CSS_TOKEN.finditer(before) if token[0]] or [None]
-    tag = ""
-    for token in earlier:
-        if token and token["mark"] == "":
+    tokens = [token for token in _CSS_TOKEN.finditer(before) if token[0]]
+    last, tag = tokens.pop() if tokens else None, ""
+    for token in tokens:
+        if token["mark"] == "":
             tag = _unescape_css(token["word"]).lower()
-        elif token and token[0] in " >+~,(":
+        elif token[0] in " >+~,(":
             tag = ""
     if last and last["value"]:
         typed = last["typed"]

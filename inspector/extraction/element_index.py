@@ -1,4 +1,4 @@
-"""Knows each element's traits and finds the elements on a path, so that hundreds of selectors can be tried."""
+"""Knows each element's traits and finds the elements on a path, so that many selectors can be tried."""
 
 import re
 from bisect import bisect_left
@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from inspector.extraction.paths import CHILD, NEXT, Part, Path, Trait, nth
 from inspector.extraction.quoting import is_quotable, xpath_name_test
-from inspector.extraction.sturdiness import TELLING_COST, attribute_cost, name_cost
+from inspector.extraction.sturdiness import STEM_COST, TELLING_COST, attribute_cost, name_cost, stem_of
 from inspector.page import Page
 from inspector.parsing.names import HEADINGS, names
 from inspector.parsing.tree import ELEMENT, TEXT
@@ -34,6 +34,9 @@ class ElementIndex:
         self.element = page.element_of
         self.traits = cache(self._traits)
         self.text = cache(self._text)
+        self.texts = cache(self._texts)
+        self.telling = cache(self._telling)
+        self.having = cache(self._having)
         self.wording = cache(self._wording)
         self.children = cache(self._children)
         self.everywhere = cache(self.select)
@@ -55,6 +58,14 @@ class ElementIndex:
     def _children(self, node: int) -> list[int]:
         return [child for child in self.tree.children(node) if self.tree.kinds[child] == ELEMENT]
 
+    def _texts(self, node: int) -> list[int]:
+        """Return the texts directly in an element, but for white space."""
+        return [
+            child
+            for child in self.tree.children(node)
+            if self.tree.kinds[child] == TEXT and self.wording(child)
+        ]
+
     def _text(self, node: int) -> str:
         """Return how a node's text begins, with its white space as written."""
         tree = self.tree
@@ -74,6 +85,7 @@ class ElementIndex:
         offers: list[tuple[str, str, float | None]]
         if name == "class":
             offers = [("class", word, name_cost(word)) for word in dict.fromkeys(_WORDS(value))]
+            offers += [("stem", stem, STEM_COST) for word in _WORDS(value) if (stem := stem_of(word))]
         elif name == "id":
             cost = name_cost(value) if value else None
             is_unique = cost and len(self._by_value(name)[value]) == 1
@@ -84,7 +96,7 @@ class ElementIndex:
             Trait(kind, text, name, cost) for kind, text, cost in offers if cost and is_quotable(name + text)
         ]
 
-    def telling(self, node: int) -> list[Trait]:
+    def _telling(self, node: int) -> list[Trait]:
         """Return the traits that say what kind of thing an element is, and which others have too."""
         traits = self.traits(node)
         return [trait for trait in traits if trait.cost <= TELLING_COST and len(self.having(trait)) > 1]
@@ -124,6 +136,12 @@ class ElementIndex:
         name = self.tree.name(before)
         is_label = name in _LABELS and name != self.tree.name(node)
         return before if is_label or self.wording(before).rstrip().endswith((":", "：")) else NOWHERE
+
+    def text_label(self, node: int) -> int:
+        """Return the label that a text follows at once, as in `<b>Colour:</b> red`; or `NOWHERE`."""
+        label = self.label(node)
+        is_inline = label != NOWHERE and self.tree.name(label) not in HEADINGS
+        return label if is_inline and self.tree.stops[label] == node else NOWHERE
 
     def by_wording(self, node: int, language: str, cost: float = 1.5) -> Part | None:
         """Return the part that finds an element by its text, if that is a few words."""
@@ -169,9 +187,14 @@ class ElementIndex:
         shortest, *others = sorted(lists, key=len)
         return sorted(set(shortest).intersection(*others)) if others else shortest
 
-    def having(self, trait: Trait) -> list[int]:
+    def _having(self, trait: Trait) -> list[int]:
         """Return the elements that have one of the traits that `traits` gives."""
-        return self._by_value(trait.name)[None if trait.kind == "has" else trait.value]
+        groups = self._by_value(trait.name)
+        if trait.kind == "stem":
+            return sorted(
+                {node for name, nodes in groups.items() if trait.value in (name or "") for node in nodes}
+            )
+        return groups.get(None if trait.kind == "has" else trait.value, [])
 
     def _group_by_value(self, name: str) -> dict[str | None, list[int]]:
         """Return the elements with each value of an attribute, and under `None` all that have it."""
@@ -205,8 +228,10 @@ _TESTS: dict[str, Callable[[ElementIndex, int, Trait], bool]] = {
     "lacks": lambda index, node, trait: not holds(index.having(trait._replace(kind="has")), node),
     "starts": lambda index, node, trait: index.attribute(node, trait.name).startswith(trait.value),
     "contains": lambda index, node, trait: trait.value in index.text(node),
+    "without": lambda index, node, trait: trait.value not in index.text(node),
+    "later": lambda index, node, _: index.beside(node, -1) != NOWHERE,
     "reads": lambda index, node, trait: index.wording(node) == trait.value,
-    "nth": lambda index, node, trait: index.position(node).traits[0] == trait,
+    "nth": lambda index, node, trait: index.position(node).traits[0].value == trait.value,
     "nth-child": lambda index, node, trait: (
         index.beside(node, 1 - int(trait.value)) == index.children(index.tree.parents[node])[0]
     ),

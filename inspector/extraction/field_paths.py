@@ -23,7 +23,7 @@ _SITE = re.compile(r"(https?:)?//[^/?#]+/|mailto:|tel:")
 
 
 class FieldPath(NamedTuple):
-    """A path, and its hits in each of the records that it was tried on. An empty path is the record itself."""
+    """A path, and its hits in each record that it was tried on. An empty path is the record itself."""
 
     path: Path
     hits: list[list[int]]
@@ -33,6 +33,10 @@ class FieldPath(NamedTuple):
     @property
     def firsts(self) -> list[int]:
         return [found[0] for found in self.hits if found]
+
+    @property
+    def traits(self) -> list[Trait]:
+        return [trait for part in self.path for trait in part.traits]
 
     def step(self, ending: str = "", lead: Path = ()) -> Step:
         """Return CSS if it can say this, else XPath. `lead` goes from the record to where the path starts."""
@@ -44,7 +48,7 @@ class FieldPath(NamedTuple):
             path
             and not lead
             and (ending in ("", "text()") or ending.startswith("@"))
-            and not any(trait.kind == "reads" for part in path for trait in part.traits)
+            and not any(trait.kind == "reads" for trait in self.traits)
         )
         return write(path, "css" if is_css else "xpath", ending, relative=True)
 
@@ -166,20 +170,22 @@ class _Search:
 
     def _candidates(self, *, many: bool) -> Iterator[Path]:
         index, example = self._index, self._example
-        own = [(part,) for part in self._parts(example, 4)]
+        own: list[Path] = [(part,) for part in self._parts(example, 4)]
         yield from (*own, *self._by_label(example))
         yield (Part(index.tag(example), (Trait("lacks", "", "class", _CONTENT_COST),)),)
         if self._is_ambiguous and not many:
             yield from self._by_content()
         place = index.position(example, "css")
         for depth, ancestor in enumerate(self._above[:_ANCHORS]):
-            anchors = [(part,) for part in self._parts(ancestor, 2)]
+            anchors: list[Path] = [(part,) for part in self._parts(ancestor, 2)]
             anchors += [*self._by_label(ancestor), (index.position(ancestor, "css").on(DESCENDANT),)]
             for anchor in anchors:
                 yield from (anchor + tail for tail in (own[0], own[-1]))
                 if not depth:
                     yield from ((*anchor, part.on(CHILD)) for part in (own[0][0], own[-1][0], place))
         downward = [*reversed(self._above), example]
+        if index.tag(example) == "td":  # A column is as good as a name.
+            yield (Part("td", (place.traits[0]._replace(cost=TELLING_COST),)),)
         yield (place.on(DESCENDANT),)
         yield tuple(self._parts(node, 1)[0].on(CHILD) for node in downward)
         yield tuple(index.position(node, "css") for node in downward)
@@ -197,13 +203,15 @@ class _Search:
         return [(part, Part(self._index.tag(node), axis=NEXT))] if part else []
 
     def _by_content(self) -> Iterator[Path]:
-        """Where the markup does not tell elements apart, an address, a word before or the look of the text may."""
+        """Where markup does not tell elements apart, an address, a word before or their own text may."""
         index, example = self._index, self._example
         href, tag = index.attribute(example, "href"), index.tag(example)
         site = _SITE.match(href)
         prefix = site[0] if site else href[: href.rfind("/") + 1]
         if len(prefix) > 1 and prefix.isprintable():
-            yield (Part(tag, (Trait("starts", prefix, "href", _CONTENT_COST),)),)
+            address = Trait("starts", prefix, "href", _CONTENT_COST)
+            yield (Part(tag, (address,)),)
+            yield (Part(tag, (address, Trait("without", " ", cost=1))),)
         before = index.beside(example, -1)
         if (
             before != NOWHERE

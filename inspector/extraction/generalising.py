@@ -1,6 +1,7 @@
 """Finds the paths to all the elements that are like a few examples."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 from math import log2
 
 from inspector.extraction.element_index import ElementIndex, holds
@@ -102,12 +103,17 @@ def _candidates(index: ElementIndex, examples: Sequence[int]) -> Iterator[tuple[
     """Yield paths of the examples, alone or below a parent or named ancestor, each with its extra cost."""
     own = [part for part in _shared_parts(index, examples, 5) if len(index.everywhere((part,))) > 1]
     own = own or _shared_parts(index, examples, 1)
-    above = [_shared_parts(index, level, 2) for level in _levels(index, examples)][1:]
+    levels = takewhile(
+        lambda level: not index.tree.is_implied(level[0]), islice(_levels(index, examples), 1, None)
+    )
+    above = [_shared_parts(index, level, 2) for level in levels]
     yield from (((part,), 0 if part.traits else _BARE_COST) for part in own)
     nearest = [part for part in own if part is own[0] or not part.traits or part.traits[0].kind == "nth"]
     tails: list[Path] = [(part,) for part in nearest]
     tails += [(parent, part.on(CHILD)) for parents in above[:1] for parent in parents for part in nearest]
-    yield from ((tail, 0) for tail in tails if len(tail) > 1)
+    yield from (
+        (tail, 0 if tail[0].traits or tail[-1].traits else _BARE_COST / 2) for tail in tails if tail[1:]
+    )
     for depth, parts in enumerate(above, 1):
         for anchor in parts:
             if cost_of((anchor,)) <= 1 + TELLING_COST:

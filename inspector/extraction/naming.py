@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain, count, islice
 
 from inspector.extraction.element_index import ElementIndex
@@ -16,9 +16,10 @@ from inspector.spans import NOWHERE
 
 _MOST_WORDS = 3
 _FILLERS = names(
-    """box block body button btn card cell col container content data default div element
-    entry external field icon img info inner item items link links list main module nofollow noopener noreferrer
-    outer primary row secondary size sortable span text txt value view views unstyled widget wikitable wrap wrapper"""
+    """block body box btn button card cell col color container content data default div element entry external
+    field icon img info inner item items link links list main module nofollow noopener noreferrer outer
+    primary row secondary size sortable span text txt unstyled value view views widget wikitable wrap
+    wrapper"""
 )
 """Words of a class that do not say what a value is."""
 _VALUE_WORDS = names(
@@ -69,8 +70,8 @@ def _kind_names(index: ElementIndex, records: Sequence[int]) -> list[str]:
         _given_name(index, [node], {"table"}, whole=True) for node in islice(index.tree.ancestors(record), 3)
     )
     wishes = [
-        index.attribute(record, "itemtype").rpartition("/")[2],
         _given_name(index, records, set(), whole=True),
+        index.attribute(record, "itemtype").rpartition("/")[2],
         tag if tag in _NAMES_ITSELF else "",
         *(_singular(name, member) for name in around if name),
         member,
@@ -90,7 +91,7 @@ def value_name(index: ElementIndex, elements: Sequence[int], record: int) -> str
     example = elements[0]
     inside = [node for node in (example, *islice(index.tree.ancestors(example), 3)) if node > record]
     if not inside:
-        return ""
+        return {"dt": "term", "dd": "definition"}.get(index.tag(record), "")
     known, text = set(_words("".join(_kind_names(index, [record])[:1]))), index.wording(example)
     wrappers = [node for node in inside[1:] if len(elements) > 1 and index.wording(node).startswith(text)]
     wishes = chain(
@@ -112,7 +113,7 @@ def _given_name(index: ElementIndex, elements: Sequence[int], known: set[str], *
     """
     sample = elements[:9]
     given = [
-        trait.value.partition("--")[0]
+        trait.value.partition("--")[0].rstrip("_")
         for trait in index.traits(elements[0])
         if (trait.name in _NAMING_ATTRIBUTES or trait.cost < 1) and is_meaningful(trait.value)
         if sum(trait in index.traits(node) for node in sample) * 2 > len(sample)
@@ -123,7 +124,9 @@ def _given_name(index: ElementIndex, elements: Sequence[int], known: set[str], *
         return values[0]
     else:
         words = _words(given[0].rpartition("__")[2] if given else "")
-    has_prefix = len(words) > 2 and len(words[0]) < 4  # A theme's initials, as in `tnt-asset-link`.
+    has_prefix = len(words) > 1 and bool(
+        re.fullmatch("[^aeiouy]{3}", words[0])
+    )  # A theme's initials, as in `tnt-asset-link`.
     telling = [word for word in dict.fromkeys(words[has_prefix:]) if _is_telling(word) and word not in known]
     return " ".join(telling[-_MOST_WORDS:] or [word for word in words if whole and word in ("card", "entry")])
 
@@ -141,7 +144,7 @@ def _label(index: ElementIndex, elements: Sequence[int]) -> str:
         label = index.label(level[0])
         if label != NOWHERE and index.tag(label) in HEADINGS and index.telling(level[0]):
             continue
-        is_label = label != NOWHERE or (text.isalpha() and len(level) > 1 and level is elements)
-        if is_label and times > 0.8 * len(level):
+        is_label = label != NOWHERE or (text.isalpha() and len(level) > 1 and index.tag(level[0]) == "a")
+        if is_label and times > 0.6 * len(level):
             return text
     return ""

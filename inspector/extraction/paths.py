@@ -16,18 +16,22 @@ DESCENDANT, CHILD, NEXT = " ", " > ", " + "
 _FORMS = {
     "id": ("#{word}", "[@id={value}]"),
     "class": (".{word}", "[has-class({value})]"),
+    "stem": ("[class*={value}]", "[contains(@class, {value})]"),
     "has": ("[{name}]", "[@{name}]"),
     "lacks": (":not([{name}])", "[not(@{name})]"),
     "equals": ("[{name}={value}]", "[@{name}={value}]"),
     "starts": ("[{name}^={value}]", "[starts-with(@{name}, {value})]"),
     "contains": (":contains({value})", "[contains(., {value})]"),
+    "without": (":not(:contains({value}))", "[not(contains(., {value}))]"),
+    "later": (":not(:first-child)", "[position() > 1]"),
     "reads": ("", "[normalize-space()={value}]"),
     "nth": (":nth-of-type({word})", "[{word}]"),
     "nth-child": (":nth-child({word})", "[{word}]"),
 }
 _ONE_OF_A_KIND = names("body h1 h2 h3 h4 h5 h6 head html main title")
 _TELLING_TAGS = names(
-    "a address article aside blockquote caption cite dl figcaption figure footer form header img nav table time tr"
+    """a address article aside blockquote caption cite dl figcaption figure footer form header img nav table
+    time tr"""
 )
 
 
@@ -86,7 +90,11 @@ def write(path: Path, language: str, ending: str = "", *, relative: bool = False
         if ending:
             text += f"::attr({css_identifier(ending[1:])})" if ending.startswith("@") else "::text"
         return Step("css", text)
-    text = "".join(map(_xpath_part, path))
+    # In other records the next sibling of a tag may be far off, and belong to something else.
+    text = "".join(
+        _xpath_part(part, strict=relative and not (place and part.tag in ("td", "dd")))
+        for place, part in enumerate(path)
+    )
     if ending:
         text += f"/@{xpath_name_test(ending[1:])}" if ending.startswith("@") else f"/{ending}"
     if relative:
@@ -108,9 +116,10 @@ def _css_part(part: Part) -> str:
     return traits if traits.startswith("#") else (css_identifier(part.tag) + traits or "*")
 
 
-def _xpath_part(part: Part) -> str:
+def _xpath_part(part: Part, *, strict: bool = False) -> str:
     test = xpath_name_test(part.tag) if part.tag else "*"
-    step = {DESCENDANT: f"//{test}", CHILD: f"/{test}", NEXT: f"/following-sibling::{test}[1]"}[part.axis]
+    following = f"*[1]/self::{test}" if strict else f"{test}[1]"
+    step = {DESCENDANT: f"//{test}", CHILD: f"/{test}", NEXT: f"/following-sibling::{following}"}[part.axis]
     if part.child:
         step += f"[{_xpath_part(part.child.on(CHILD))[1:]}]"
     return step + "".join(

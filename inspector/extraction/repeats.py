@@ -9,7 +9,7 @@ from inspector.extraction.element_index import ElementIndex, evenly, index_of
 from inspector.extraction.field_proposals import ProposedField, common_fields, records_of
 from inspector.extraction.generalising import rank_paths
 from inspector.extraction.naming import component_name, first_free
-from inspector.extraction.paths import CHILD, Part, Path, write
+from inspector.extraction.paths import CHILD, Part, Path, Trait, write
 from inspector.extraction.pinpointing import pinpoint
 from inspector.extraction.query import Query
 from inspector.extraction.survey import Survey
@@ -56,7 +56,8 @@ def _structures(page: Page) -> list[Structure]:
         records = index.everywhere(path) if path else []
         if records in offered or not (fields := common_fields(index, records)):
             continue
-        query = (write(path, "css"),)
+        # cssselect counts all the earlier siblings of each element for :first-child, which is quadratic.
+        query = (write(path, "xpath" if Trait("later") in path[-1].traits else "css"),)
         if records_of(page, query) != records:
             continue
         name = component_name(index, evenly(records, 9), structures)
@@ -75,9 +76,14 @@ def _path_to(index: ElementIndex, group: list[int]) -> Path:
     if len(parents) == 1:
         last = paths[0][-1] if paths else Part(index.tag(group[0]))
         paths.append((*pinpoint(index, min(parents), "css"), last.on(CHILD)))
-    if index.tag(group[0]) == "tr":  # Each is tried again without the rows that hold only headers.
-        paths = [each for path in paths for each in (path, (*path[:-1], path[-1]._replace(child=Part("td"))))]
+    if index.tag(group[0]) == "tr":
+        paths = [(*path[:-1], row) for path in paths for row in _without_header(path[-1])]
     path = min(
         paths, key=lambda path: len(set(group).symmetric_difference(index.everywhere(path))), default=()
     )
     return path if len(index.everywhere(path)) <= 1.25 * len(group) + 1 else ()
+
+
+def _without_header(row: Part) -> list[Part]:
+    """Return a table's rows as they are, and the ways to leave out a header among them."""
+    return [row, row._replace(child=Part("td")), row._replace(traits=(*row.traits, Trait("later")))]

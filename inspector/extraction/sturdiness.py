@@ -1,4 +1,4 @@
-"""Judges how likely a class, id or attribute is to outlive the site's next build and to hold on its other pages.
+"""Judges how likely a class, id or attribute is to outlive the site's next build and hold on other pages.
 
 A cost is lower for what is sturdier. Costs add up along a selector, and the cheapest selector wins.
 """
@@ -9,6 +9,7 @@ from functools import lru_cache
 from inspector.parsing.names import names
 
 POSITION_COST = 7.0
+STEM_COST = 2.0
 TELLING_COST = 2.6
 """The highest cost of a trait that tells what kind of thing an element is."""
 _WEAK_COST = 4.5
@@ -16,9 +17,9 @@ _WEAK_COST = 4.5
 _GENERATED = re.compile(
     r"""
       ^(css|jsx|svelte|astro|emotion|jss|makeStyles|styled)-(?=.*\d|[a-z]{6,7}$)   # CSS in JavaScript
-    | ^sc-[a-zA-Z0-9]{5,}(-\d+)?$ | ^_ng(content|host)- | ^ng-tns- | ^data-v-
+    | ^sc-(?=.*[A-Z\d])\w{5,}(-\d+)?$ | ^_ng(content|host)- | ^ng-tns- | ^data-v-
     | __(?=[\w-]{5}$)(?=.*\d.*[a-zA-Z]|.*[A-Z].*[A-Z]|.+[A-Z].*\d)                 # CSS modules
-    | ^mw[A-Z0-9_-][\w-]{1,3}$(?<!mw-[a-z]{3})                                     # MediaWiki's Parsoid
+    | ^mw(?!-[a-z]{2})[A-Z0-9_-][\w-]{1,3}$                                        # MediaWiki's Parsoid
     | ^:r\w+:$ | ^«r\w+»$ | ^_[rR]_\w+_$                                           # React's useId
     | ^(ember|yui|ext-gen|ext-comp|gwt-uid|ui-id|mui|radix|headlessui|j_idt?)[-_:\w]*\d
     | \d{3} | ^[\W_]*\d+$                                                          # Keys of a database
@@ -37,28 +38,28 @@ _HASH = re.compile(
 )
 _UTILITY = re.compile(
     r"""
-      .*[:\[/!@].* | -?[mp][trblxyse]?\d+
-    | -?[mp][trblxyse]?-(\w\w-)?(n?[\d.]+|auto|px) | (col|offset|order|span|grid|gap)[-_]?(\w\w-)?\d+
-    | (col|cols|d|w|h|min|max|bg|fs|fw|lh|z|g|u|fa|flex|float|pull|push|align|justify|items|self|font|border|rounded
-       |shadow|space|gap|leading|tracking|overflow|opacity|position|hidden|visible|margin|padding|cursor|transition
-       |small|medium|large|xs|sm|md|lg|xl|uk|pure|size|color|width|grid-cols)-.*
+      .*[:\[/!@].* | -?[mp][trblxyse]?(\d+|-(\w\w-)?(n?[\d.]+|auto|px))
+    | (col|offset|order|span|grid|gap)[-_]?(\w\w-)?\d+ | align(left|right|center|none|wide|full)
+    | (col|cols|d|w|h|min|max|bg|fs|fw|lh|z|g|u|fa|flex|float|pull|push|align|justify|items|self|font|border
+       |rounded|shadow|space|gap|leading|tracking|overflow|opacity|position|hidden|visible|margin|padding
+       |cursor|transition|small|medium|large|xs|sm|md|lg|xl|uk|pure|size|color|width|grid-cols)-.*
     | text-(xs|sm|md|base|lg|\d?xl|left|right|center|start|end|justify|muted|white|black|dark|light|primary
        |secondary|uppercase|nowrap|\w+-\d+|\w\w-\w+)
-    | align(left|right|center|none|wide|full)
     """,
     re.VERBOSE,
 )
+_MICROFORMAT = re.compile(r"h-(card|entry|event|feed|product|recipe|review)|u-(url|photo|email)")
 _LAYOUT_WORDS = names(
-    """absolute block bold border center centered cf clear clearfix col column columns container container-fluid fa
-    fab far fas fixed flex fluid grid group inline inline-block inner italic large left medium noprint nowrap
-    outer padding relative right rounded shadow small sticky truncate underline uppercase wrap wrapper"""
+    """absolute block bold border center centered cf clear clearfix col column columns container
+    container-fluid fa fab far fas fixed flex fluid grid group inline inline-block inner italic large left
+    medium noprint nowrap outer padding relative right rounded shadow small sticky truncate underline
+    uppercase wrap wrapper"""
 )
 _STATE = re.compile(
     r"""
-      (is|has|no|not|js|ng|with|status|format)[-_].*
-    | (.*[-_])?(active|selected|current|open|opened|closed|collapsed|expanded|disabled|checked|focus|hover|hidden
-       |hide|show|visible|invisible|loading|loaded|lazy|lazyload|lazyloaded|odd|even|first|last|alt)
-    | current[-_].*
+      (is|has|no|not|js|ng|with|status|format|current)[-_](?!price).*
+    | (.*[-_])?(active|selected|current|open|opened|closed|collapsed|expanded|disabled|checked|focus|hover
+       |hidden|hide|show|visible|invisible|loading|loaded|lazy|lazyload|lazyloaded|odd|even|first|last|alt)
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -87,7 +88,13 @@ def is_generated(name: str) -> bool:
 def is_meaningful(name: str) -> bool:
     """Say whether a class or id tells what an element is, and not how it looks or what state it is in."""
     is_weak = len(name) < 2 or name in _LAYOUT_WORDS or _UTILITY.fullmatch(name) or _STATE.fullmatch(name)
-    return not is_weak and not is_generated(name)
+    return bool(_MICROFORMAT.fullmatch(name)) or not (is_weak or is_generated(name))
+
+
+def stem_of(name: str) -> str:
+    """Return the part of a generated class that its author wrote: `Card_price__` of `Card_price__a8F3k`."""
+    match = re.fullmatch(r"([A-Za-z][-\w]{2,50}?__)[-\w]{5,8}", name)
+    return match[1] if match and is_generated(name) and not is_generated(match[1]) else ""
 
 
 def name_cost(name: str) -> float | None:

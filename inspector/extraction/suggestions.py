@@ -1,4 +1,4 @@
-"""From a node to selectors, for "this one" and for "all like this". Each is run in parsel before it is offered."""
+"""Selectors for "this one" and for "all like this". Each is run in parsel before it is offered."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -62,8 +62,11 @@ def _leaf_steps(index: ElementIndex, node: int, language: str) -> Iterator[Step]
     opening = tree.texts[node].strip().partition("\n")[0][:30].strip()
     if kind == COMMENT and opening and is_quotable(opening):
         yield Step("xpath", f"//comment()[contains(., {xpath_string(opening)})]")
-    if kind == TEXT and (label := index.label(node)) != NOWHERE and tree.stops[label] == node:
-        yield write(pinpoint(index, label, language), language, "following-sibling::text()[1]")
+    if kind == TEXT and (label := index.text_label(node)) != NOWHERE:
+        after = "following-sibling::text()[1]"
+        if part := index.by_wording(label, language):
+            yield write((part,), language, after)
+        yield write(pinpoint(index, label, language), language, after)
     place = f"[{alike.index(node) + 1}]" if len(alike) > 1 else ""
     yield write(() if parent == NOWHERE else pinpoint(index, parent, language), language, ending + place)
     yield Step("xpath", f"(//{ending})[{tree.kinds.count(kind, 0, node) + 1}]")

@@ -12,13 +12,13 @@ from statistics import mean, median_high
 
 from inspector.extraction.element_index import ElementIndex, evenly, holds
 from inspector.extraction.slots import UNSEEN
-from inspector.extraction.sturdiness import is_meaningful
+from inspector.extraction.sturdiness import is_meaningful, stem_of
 from inspector.extraction.table_headers import header_rows
 from inspector.parsing.names import HEADINGS, names
 from inspector.parsing.tree import TEXT
 from inspector.spans import NOWHERE
 
-_RECORDS = names("article blockquote cite dl div figure li section")
+_RECORDS = names("article blockquote cite dl dt div figure li section")
 _RECORDS_IF_NAMED = _RECORDS | names("a details p span table td")
 _CHROME = re.compile(
     r"(?<![a-z])nav|menu|(?<![-_])footer|site.footer|breadcrumb|pagina|pager|social|shar(e|ing)|cookie|\btoc\b|dropdown"
@@ -26,6 +26,10 @@ _CHROME = re.compile(
     re.IGNORECASE,
 )
 """What the parts around a page's content are called."""
+_RECORD = re.compile(
+    r"(card|comment|entry|event|job|post|product|result|review|story|teaser)$", re.IGNORECASE
+)
+_WRAPPER = re.compile(r"container|wrap|portlet|widget|block|column", re.IGNORECASE)
 _SAMPLE = 7
 _NODES_READ = 60  # Of each element in the sample.
 _OPENING_LENGTH = 100
@@ -49,7 +53,7 @@ class Survey:
         self._texts = array("q", accumulate(map(bool, lengths), initial=0))
 
     def _group(self) -> list[int]:
-        """Put each element with its kind, or without a class with those in the same place. Return the unseen."""
+        """Group elements by kind, or without a class by place. Return those whose text is not shown."""
         index, tree = self._index, self._index.tree
         places: dict[int, Hashable] = {NOWHERE: 0}
         place_below: dict[Hashable, int] = {}
@@ -68,7 +72,9 @@ class Survey:
                 kind if kind[1] else place_below.setdefault((places[parent], tag), len(place_below) + 1)
             )
             if tag == "tr":
-                self._groups["rows of", parent, None].append(node)
+                self._groups[parent, "rows"].append(node)
+                if kind[1]:
+                    self._groups[parent, kind].append(node)
             elif tag in (_RECORDS_IF_NAMED if kind[1] else _RECORDS):
                 self._groups[places[node]].append(node)
             if parent in self._chrome:
@@ -100,26 +106,37 @@ class Survey:
         tree, sample = self._index.tree, evenly(group, _SAMPLE)
         lengths = [self._inside(self._characters, node) for node in sample]
         length, texts = median_high(lengths), median_high(self._inside(self._texts, node) for node in sample)
-        is_strewn = len({tree.parents[node] for node in group}) * 1.5 > len(group)
-        if not length or not lengths[0] or (is_strewn and len(group) < 4):
+        is_strewn = len({self._holder(node) for node in group}) * 1.5 > len(group)
+        if length <= 2 * texts or not lengths[0] or (is_strewn and len(group) < 4):
             return 0
-        builds = [set(map(self._kinds.get, range(node, tree.stops[node])[:_NODES_READ])) for node in sample]
-        likeness = mean(len(one & other) / len(one | other) for one, other in pairwise(builds))
-        tags = {kind[0] for kind in builds[len(sample) // 2] if kind}
+        neighbours = [map(self._build, group[at : at + 2]) for at in evenly(range(len(group) - 1), _SAMPLE)]
+        likeness = mean(len(one & other) / len(one | other) for one, other in neighbours)
+        tags = {kind[0] for kind in self._build(sample[len(sample) // 2]) if kind}
         if likeness < (0.7 if len(group) == 2 else 0.4) or ("label" in tags and texts < 3):
             return 0
         richness = min(texts, 4) + ("img" in tags) + 1.5 * bool(tags & HEADINGS) + ("a" in tags) / 2
         nested = sum(later < tree.stops[earlier] for earlier, later in pairwise(group))
+        tag, name = self._kinds[group[0]]
         factors = [
             (0.05, sum(node in self._chrome for node in sample) * 2 > len(sample)),
             (0.3, texts > 40 or max(lengths) > 20 * length + 500),  # They are the page's sections.
             (0.4, nested * 10 > len(group)),
             (0.5, is_strewn),
-            (0.8, not self._kinds[group[0]][1]),  # Of a card and its bare wrapper, the card is the record.
-            (1.5, tree.name(group[0]) in ("tr", "article")),
+            (0.7, not name),  # Of a card and its bare wrapper, the card is the record.
+            (0.7, bool(_WRAPPER.search(name))),
+            (1.5, tag in ("tr", "article") or bool(_RECORD.search(name))),
         ]
         size = log2(min(len(group), 200)) * richness * log2(2 + min(length, 200))
         return size * likeness * prod(factor for factor, applies in factors if applies)
+
+    def _holder(self, node: int) -> int:
+        """Return the parent of an element, or of the mere wrappers around it."""
+        length = self._inside(self._characters, node)
+        ancestors = islice(self._index.tree.ancestors(node), 3)
+        return next((each for each in ancestors if self._inside(self._characters, each) > length), node)
+
+    def _build(self, node: int) -> set[tuple[str, str] | None]:
+        return set(map(self._kinds.get, range(node, self._index.tree.stops[node])[:_NODES_READ]))
 
     def _inside(self, sums: "array[int]", node: int) -> int:
         return sums[self._index.tree.stops[node]] - sums[node]
@@ -150,4 +167,4 @@ class Survey:
 
 
 def _first_class(classes: str) -> str:
-    return next(filter(is_meaningful, classes.split()), "")
+    return next((name for name in classes.split() if is_meaningful(name) or stem_of(name)), "")

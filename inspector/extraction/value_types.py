@@ -1,37 +1,42 @@
 """Guesses from a field's values what they are."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 
+from inspector.extraction.numbers import first_number
 from inspector.parsing.names import names
 
 URL_ATTRIBUTES = names("href src action poster cite data-src data-href data-url data-lazy-src data-original")
 
-_QUANTITY = re.compile(r"([^\d\s]{0,3}\s?|\D{1,20}:\s?)[-−+]?(\d[\d.,]{0,13})(?<![.,])(\s?[^\d.]{0,14})")
-_DECIMAL_COMMA = re.compile(r"\d+(\.\d{3})*,(\d\d?|\d{4,})|\d+(\.\d{3})+,\d+|\d+(\.\d{3}){2,}")
-_IDENTIFIER = re.compile(r"0\d+|\d{10,}|\d+\.\d\d?\..*")
+_QUANTITY = re.compile(
+    r"""([^\w\s]{0,2} | [A-Z]{3} | [A-Z]{1,2}\$ | \D{1,20}:) \s? [-−+]?    # A currency or a label
+        (\d[\d.,\s]{0,16}) (?<![,\s])
+        (k?\s?[^\d\s]{0,14})                                              # A unit
+    """,
+    re.VERBOSE,
+)
+_IDENTIFIER = re.compile(r"0\d+|\d{10,}")
+_DATE = r"""(?xi)
+      (\d{1,4}[-./]\s?\d\d?[-./]\s?\d{2,4} | \d\d?\.?\ \w+\.?\ \d{4} | \w+\.?\ \d\d?,\ \d{4}) .{0,16}
+    | \d\d?\.?\ (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec) (\.? | [a-z]*(ary|ch|il|e|y|ust|ber))
+    | .{1,20}\ ago"""
 _LOOKS = {
     "price": re.compile(r"([$€£¥]|CHF|EUR|USD)\s?\d[\d.,-]*|\d[\d.,-]*\s?([$€£¥]|CHF|EUR|USD)"),
-    "date": re.compile(
-        r"(\d{1,4}[-./]\s?\d\d?[-./]\s?\d{2,4}|\d\d?\.? \w+\.? \d{4}|\w+\.? \d\d?, \d{4}).{0,16}"
-    ),
+    "date": re.compile(_DATE),
     "year": re.compile(r"(1[5-9]|20)\d\d"),
     "email": re.compile(r"\S+@\S+\.\w+"),
 }
-_MOST = 0.75
+_MOST = 0.7
 
 
 def decimal_mark(values: Sequence[str]) -> str | None:
-    """Return the decimal mark if the values are numbers, with one unit at most; otherwise `None`."""
+    """Return the decimal mark if the values are numbers of one unit; `900 g` and `1 kg` are not."""
     matches = [match for value in values if (match := _QUANTITY.fullmatch(value))]
-    if len(matches) <= _MOST * len(values) or any(_IDENTIFIER.fullmatch(match[2]) for match in matches):
-        return None
-    units = Counter((match[1].strip(" -−+"), match[3].strip()[:2].lower()) for match in matches)
-    (before, _), times = units.most_common(1)[0]
-    if times * 2 <= len(matches) or (before.isalpha() and len(before) != 3):
-        return None
-    return "," if any(_DECIMAL_COMMA.fullmatch(match[2]) for match in matches) else "."
+    readable = {mark: [each for each in matches if first_number(each[0], mark) is not None] for mark in ".,"}
+    mark, numbers = max(readable.items(), key=lambda item: len(item[1]))
+    units = {(match[1].strip("-−+"), match[3].strip()[:3].lower()) for match in numbers} - {("", "")}
+    is_other = look_of(values) == "date" or any(_IDENTIFIER.fullmatch(match[2]) for match in matches)
+    return mark if len(numbers) > _MOST * len(values) and len(units) < 2 and not is_other else None
 
 
 def look_of(values: Sequence[str]) -> str:

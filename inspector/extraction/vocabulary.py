@@ -20,7 +20,7 @@ _JSON_SCRIPTS = "//script[contains(@type, 'json')]/text()"
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """A page's names. Where a `tag` or `parent` is asked for that has none, those of the whole page stand in."""
+    """A page's names. For a `tag` or `parent` that has none, those of the whole page stand in."""
 
     lists: dict[tuple[str | None, ...], Counts] = field(default_factory=dict)
 
