@@ -89,7 +89,9 @@ class _Search:
             crowding = 0 if many else _SEVERAL * sum(len(found) > 1 for found in hits) / len(records)
             score = sum(worths) / len(records) - cost_of(path) + max(crowding, -_FIRST_COST)
             if score > best_score:
-                best, best_score = FieldPath(path, hits, many, crowding < -_FIRST_COST), score
+                is_loose = any(trait.kind == "contains" for trait in path[-1].traits)
+                first_only = crowding < (0 if is_loose else -_FIRST_COST)
+                best, best_score = FieldPath(path, hits, many, first_only), score
         return best
 
     def _finds_record(self, part: Part) -> bool:

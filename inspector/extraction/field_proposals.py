@@ -37,8 +37,7 @@ def records_of(page: Page, component: Query) -> list[int]:
     if page.is_json or any(step.kind not in MARKUP_KINDS for step in component):
         return []
     elements = (hit.element for hit in run(component, page.selector) if hit.element is not None)
-    root = page.selector.root.getroottree().getroot()
-    nodes = {page.node_of(element) for element in elements if element.getroottree().getroot() is root}
+    nodes = {page.node_of(element) for element in elements}
     return sorted(node for node in nodes if page.tree().kinds[node] == ELEMENT)
 
 
@@ -118,7 +117,9 @@ def _adds_something(draft: Draft, kept: list[Draft], *, is_column: bool) -> bool
     variety = len({value.lower() for value in filled})
     is_vague = draft.found.first_only or any(trait.kind == "starts" for trait in draft.found.traits)
     is_dull = (variety == 1 < len(filled) - 1) or (is_vague and variety * 2 <= len(filled))
-    return is_column or not (is_dull or any(set(filled) <= set(other.values) for other in kept))
+    unquoted = {value.strip('"“”') for value in filled}
+    shared = (unquoted.intersection(value.strip('"“”') for value in other.values) for other in kept)
+    return is_column or not (is_dull or any(len(values) > 0.7 * len(unquoted) for values in shared))
 
 
 def _drafts(index: ElementIndex, records: list[int]) -> Iterator[Draft]:

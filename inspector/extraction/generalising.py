@@ -25,7 +25,7 @@ def rank_paths(
     """
     best: dict[tuple[int, ...], tuple[float, Path]] = {}
     limit = float("inf")
-    for cost, path in sorted({(cost_of(path) + extra, path) for path, extra in _candidates(index, examples)}):
+    for cost, path in sorted({(_cost(path, levels), path) for path, levels in _candidates(index, examples)}):
         if cost > limit:
             break
         found = index.everywhere(path)
@@ -99,24 +99,26 @@ def _shared_parts(index: ElementIndex, nodes: Sequence[int], most: int) -> list[
     return [*parts, *_column(index, nodes), *([Part(tag)] if tag else [])]
 
 
-def _candidates(index: ElementIndex, examples: Sequence[int]) -> Iterator[tuple[Path, float]]:
-    """Yield paths of the examples, alone or below a parent or named ancestor, each with its extra cost."""
+def _candidates(index: ElementIndex, examples: Sequence[int]) -> Iterator[tuple[Path, int]]:
+    """Yield paths of the examples, alone or below a parent or a named ancestor, with the levels between."""
     own = [part for part in _shared_parts(index, examples, 5) if len(index.everywhere((part,))) > 1]
     own = own or _shared_parts(index, examples, 1)
-    levels = takewhile(
-        lambda level: not index.tree.is_implied(level[0]), islice(_levels(index, examples), 1, None)
-    )
-    above = [_shared_parts(index, level, 2) for level in levels]
-    yield from (((part,), 0 if part.traits else _BARE_COST) for part in own)
+    ancestors = islice(_levels(index, examples), 1, None)
+    written = takewhile(lambda level: not index.tree.is_implied(level[0]), ancestors)
+    above = [_shared_parts(index, level, 2) for level in written]
     nearest = [part for part in own if part is own[0] or not part.traits or part.traits[0].kind == "nth"]
     tails: list[Path] = [(part,) for part in nearest]
     tails += [(parent, part.on(CHILD)) for parents in above[:1] for parent in parents for part in nearest]
-    yield from (
-        (tail, 0 if tail[0].traits or tail[-1].traits else _BARE_COST / 2) for tail in tails if tail[1:]
-    )
-    for depth, parts in enumerate(above, 1):
-        for anchor in parts:
-            if cost_of((anchor,)) <= 1 + TELLING_COST:
-                paths = [(anchor, *tail) for tail in tails if len(tail) <= depth]
-                paths += [(anchor, tail[0].on(CHILD), *tail[1:]) for tail in tails if len(tail) == depth]
-                yield from ((path, _DISTANCE_COST * min(depth - 1, 3)) for path in paths)
+    yield from ((path, 0) for path in (*((part,) for part in own), *tails))
+    for between, parts in enumerate(above):
+        for anchor in (part for part in parts if cost_of((part,)) <= 1 + TELLING_COST):
+            for first, *rest in tails:
+                if len(rest) <= between:
+                    yield (anchor, first, *rest), between
+                if len(rest) == between:
+                    yield (anchor, first.on(CHILD), *rest), between
+
+
+def _cost(path: Path, levels_between: int) -> float:
+    is_bare = not any(part.traits for part in path)
+    return cost_of(path) + _DISTANCE_COST * min(levels_between, 3) + is_bare * _BARE_COST / len(path)

@@ -16,6 +16,7 @@ from inspector.spans import NOWHERE
 
 _ENDINGS = {ELEMENT: "", TEXT: "text()", COMMENT: "comment()"}
 _ALTERNATIVES = 2  # How many different sets of elements "all like this" offers.
+_LAST_CSS_POSITION = 5000  # In parsel, :nth-of-type takes seconds beyond this: it is quadratic.
 _MARGIN = 3.0  # How much more than the best an alternative may cost.
 
 
@@ -29,7 +30,7 @@ class Suggestion(NamedTuple):
 def this_one(page: Page, node: int) -> list[Suggestion]:
     """Return CSS and XPath that find exactly one node of the lxml tree.
 
-    CSS is left out where it cannot say this: for a comment, or for one of several texts in an element.
+    CSS is left out where it cannot say this (a comment, one of several texts in an element) or is too slow.
     """
     if page.is_json or page.tree().kinds[node] == DOCTYPE:
         return []
@@ -43,7 +44,11 @@ def this_one(page: Page, node: int) -> list[Suggestion]:
 
 
 def _element_steps(index: ElementIndex, node: int, language: str) -> Iterator[Step]:
-    yield write(pinpoint(index, node, language), language)
+    path = pinpoint(index, node, language)
+    places = (int(trait.value) for part in path for trait in part.traits if trait.kind.startswith("nth"))
+    if language == "css" and max(places, default=0) > _LAST_CSS_POSITION:
+        return
+    yield write(path, language)
     yield write(by_positions(index, node, language), language)
     if language == "xpath":  # A path of a thousand steps is more than libxml2 takes.
         yield Step("xpath", f"(//*)[{index.by_tag[''].index(node) + 1}]")

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from inspector.extraction.completion import complete, vocabulary
 from inspector.page import Page
 
-HTML = """<div id=main class="post md:wide"><a href=/a class=post-link rel=next>1</a><a href=/b class=post-link>2</a>
+HTML = """<div id=main class="post md:wide"><a href=/a class=post-link rel=next>1</a>
+<a href=/b class=post-link>2</a>
 <a href=/c class="repost post-link" title='say "hi"'>3</a><o:p>4</o:p></div>
 <script type="application/ld+json">{"offers": {"price": 3}}</script>"""
 JSON = '{"total": 2, "items": [{"name": "a", "unit price": 1}, {"name": "b", "tags": {"new": true}}]}'

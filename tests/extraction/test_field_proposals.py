@@ -23,11 +23,14 @@ CARDS = """
   <dl><dt>From<dd>Cederberg<dt>Year<dd>2022</dl><a class=more href=/3>More</a></div>
 """
 CITATIONS = """
-<cite>Ash, B. (May 1994). <a class=external href=//a.test/1>"On leaves"</a>. <i>Tea</i>. <a href=/doi>doi</a>:<a
+<cite>Ash, B. (May 1994). <a class=external href=//a.test/1>"On leaves"</a>.
+  <i>Tea</i>. <a href=/doi>doi</a>:<a
   class=external href=//doi.test/1>10.1/1</a>.</cite>
-<cite>Elm, C. (2001). "On water". <i>Tea</i>. <a href=/code>code</a>:<a class=external href=//code.test/x>2001x</a>.
+<cite>Elm, C. (2001). "On water". <i>Tea</i>.
+  <a href=/code>code</a>:<a class=external href=//code.test/x>2001x</a>.
   <a href=/doi>doi</a>:<a class=external href=//doi.test/2>10.1/2</a>.</cite>
-<cite><a class=external href=//doi.test/3>"On pots"</a>. <a class=external href=//old.test/3>Archived</a> in 2020.</cite>
+<cite><a class=external href=//doi.test/3>"On pots"</a>.
+  <a class=external href=//old.test/3>Archived</a> in 2020.</cite>
 """
 
 

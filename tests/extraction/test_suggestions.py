@@ -65,7 +65,7 @@ def test_this_one_is_what_an_author_would_write(html, css, xpath):
     [
         "<html><body><p class=a>1</p></body></html><p class=a>2</p><!--z--></html><p id=b>3",
         '<div><o:p>1</o:p><b>2</b><o:p>3</o:p><a"b>4</a"b><a"b>5</a"b><a\x01b>6</a\x01b></div>',
-        """<p class='a:b'>1<p class='2x'>2<p class='a"b'>3<p class="c'd[0]">4<p class='\\31'>5<p id='a b'>6""",
+        """<p class='a:b'>1<p class='2x'>2<p class='a"b'>3<p class="c'd[0]"><p class='\\31'>5<p id='a b'>6""",
         """<dl><dt>It's "x"<dd>1<dt>a]:<dd>2<dt>a\n b<dd>3<dt>\x02c<dd>4<dt>It's<dd>5</dl>""",
         "<p id=twin>1<p id=twin>2<p class='a\fb'>3<p class=a>4<p data-a:b=c {x}y=1 data-\x01=k>5<p id=''>",
         "<!--a--><!doctype html><!--a--><p>a<!--b-->a<b>Size:</b> 2<!---->",
@@ -95,6 +95,11 @@ def test_the_deepest_nesting():
     node = len(page.tree()) - 2
     [hit] = run(this_one(page, node)[-1].query, page.selector)
     assert hit.element is page.element_of(node)
+
+
+def test_a_far_position_is_left_to_xpath():
+    page, [node] = marked("<ul>" + "<li>" * 6000 + "<li x></ul>")
+    assert texts(this_one(page, node)) == ["//ul/li[6001]"]
 
 
 def test_json_and_doctypes_have_no_selector():
