@@ -10,6 +10,7 @@ from parsel import Selector, css2xpath
 from inspector.diagnosis.selectors.browser_copy import BrowserCopy, copy_browser_tree, storable
 from inspector.diagnosis.selectors.paths import split
 from inspector.extraction.query import MARKUP_KINDS, Query, Step
+from inspector.extraction.quoting import is_quotable
 from inspector.extraction.running import Hit, run
 from inspector.extraction.step_errors import StepError, check_step
 from inspector.page import Page
@@ -81,6 +82,13 @@ class Side:
         found = (hit.element for hit in self.hits(query))
         return [element for element in found if element is not None and isinstance(element.tag, str)]
 
+    def names(self, attribute: str) -> Counter[str]:
+        """Return the page's classes, or the values of another attribute."""
+        holders = (Step("xpath", f"//*[@{attribute}]"),)
+        return self.page.stage(
+            ("names", self.parser, attribute), lambda: names_in(self.elements(holders), attribute)
+        )
+
     def marks(self, query: Query) -> Marks:
         """Return what the query finds, apart from order and white space."""
         if query not in self._marks:
@@ -138,3 +146,13 @@ def is_absolute(step: Step) -> bool:
     """Say whether a step gives the same hits wherever in the document it starts."""
     paths = split(step) if step.kind == "xpath" else []
     return bool(paths) and all(path.is_absolute for path in paths)
+
+
+def names_in(elements: list[Any], attribute: str) -> Counter[str]:
+    """Return the classes of the elements, or the values of another attribute."""
+    values = Counter(element.get(attribute) for element in elements)
+    found: Counter[str] = Counter()
+    for value, count in values.items():
+        if value and is_quotable(value):
+            found.update(dict.fromkeys(value.split() if attribute == "class" else (value,), count))
+    return found

@@ -76,7 +76,7 @@ def trees_differ(inquiry: Inquiry) -> Iterator[Finding]:
         yield from blame(inquiry) if theirs and not theirs & inquiry.lxml.marks(end) else ()
     elif inquiry.seems_fine and not theirs:
         yield from (replace(cause, severity="note") for cause in blame(inquiry))
-    elif not inquiry.expected or replace(inquiry, lxml=inquiry.browser).score > inquiry.score:
+    elif not inquiry.expected or inquiry.is_better_in_browser:
         yield from blame(inquiry)
 
 
@@ -148,9 +148,11 @@ def _no_match(spot: Spot) -> Finding:
             "no-match", message, parents[0] if parents and (spot.at or spot.context) else None
         )
     met = segment._replace(conditions=segment.conditions[: spot.passed])
-    found = spot.inquiry.lxml.hits(spot.through(met))
-    message = f"Of {len(found):,} hits for {met.body} here, none passes {segment.conditions[spot.passed]}."
-    return spot.inquiry.cause("no-match", message, found[0].element)
+    found = spot.elements(met) if spot.passed else spot.named
+    message = (
+        f"The selector gets as far as {met.body}, but none of those passes {segment.conditions[spot.passed]}."
+    )
+    return spot.inquiry.cause("no-match", message, next(iter(found), None))
 
 
 VERDICTS: tuple[Callable[[Inquiry], Iterator[Finding]], ...] = (

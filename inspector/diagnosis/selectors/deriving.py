@@ -1,7 +1,7 @@
 """Proposes new selectors for given elements of lxml's tree, when no small change mends the old one."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from inspector.diagnosis.selectors.counting import Side
@@ -58,17 +58,26 @@ def _relative(elements: Sequence[Any], starts: Sequence[Any]) -> Iterator[Step]:
     depth = next((depth for depth, above in enumerate(line) if above in holders), None)
     if depth == 0:
         yield Step("xpath", ".")
-    elif depth is not None:
-        own = _descriptions(element)
+    elif depth is not None and len({each.tag for each in elements}) == 1:
+        own = _shared(elements)
         for css, xpath in own:
             yield from (Step("css", css), Step("xpath", f".//{xpath}"))
-        for above in line[1 : min(depth, 4)]:
-            for css, xpath in _descriptions(above):
+        for level in range(1, min(depth, 4)):
+            for css, xpath in _shared(
+                [next(islice(each.iterancestors(), level - 1, None), each) for each in elements]
+            ):
                 yield from (Step("css", f"{css} {own[0][0]}"), Step("xpath", f".//{xpath}//{own[0][1]}"))
         if depth <= _DEEPEST_PATH:
             for numbered in (range(0), range(1), range(depth)):
                 steps = [_child_step(line[level], level in numbered) for level in reversed(range(depth))]
                 yield Step("xpath", "/".join((".", *steps)))
+
+
+def _shared(elements: Sequence[Any]) -> list[tuple[str, str]]:
+    """Return the best descriptions that fit all the elements."""
+    first, *others = map(_descriptions, (*elements[:_MOST_EXAMPLES], *elements[-_MOST_EXAMPLES:]))
+    shared = [description for description in first if all(description in other for other in others)]
+    return [*shared[:-1][:3], *shared[-1:]]
 
 
 def _descriptions(element: Any) -> list[tuple[str, str]]:
@@ -86,7 +95,7 @@ def _descriptions(element: Any) -> list[tuple[str, str]]:
         for name, value in element.items()
     ]
     usable = sorted(option for option in options if option[0] is not None and is_quotable(option[2]))
-    return [*((css + in_css, xpath + in_xpath) for _, in_css, in_xpath in usable[:3]), (css, xpath)]
+    return [*((css + in_css, xpath + in_xpath) for _, in_css, in_xpath in usable), (css, xpath)]
 
 
 def _child_step(element: Any, numbered: bool) -> str:

@@ -1,6 +1,7 @@
 """What a rule is given to look at, and what it hands back."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -8,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from inspector.diagnosis.findings import Finding
-from inspector.diagnosis.selectors.counting import BrowserSide, Side
+from inspector.diagnosis.selectors.counting import BrowserSide, Side, names_in
 from inspector.diagnosis.selectors.paths import Path, Segment, separate, split
 from inspector.extraction.query import MARKUP_KINDS, Query, Step
 from inspector.extraction.running import Hit
@@ -147,6 +148,10 @@ class Inquiry:
         ahead = min((spot.ahead for spot in self.spots), default=(0, 0))
         return (0, self.error is None, self.dead_step - len(self.steps), -ahead[0], -ahead[1])
 
+    @property
+    def is_better_in_browser(self) -> bool:
+        return replace(self, lxml=self.browser).score > self.score
+
     def cause(self, kind: str, message: str, element: Any = None) -> Finding:
         """Return a finding at an element's start tag, or at a comment."""
         node = None if element is None else self.lxml.node(element)
@@ -195,19 +200,43 @@ class Spot:
         before = (self.path.prefix(self.at),) if self.at else ()
         return self.inquiry.lxml.elements(self.context + before)
 
-    @property
+    def candidates(self, tag: str) -> list[Any]:
+        """Return the elements called `tag`, or `*`, that stand where this segment looks."""
+        joint, name, _ = self.segment
+        if not (self.at and (joint.isspace() or joint == "//") and "::" not in name):
+            return self.elements(Segment(joint, name.removesuffix(self.segment.tag) + tag))
+        # libxml2 needs the square of their number to merge the descendants of nested elements.
+        found: dict[Any, None] = {}
+        for parent in self.parents:
+            if parent not in found:
+                found |= dict.fromkeys(parent.iterdescendants("*"))
+        return [element for element in found if tag in ("*", element.tag)]
+
+    @cached_property
     def named(self) -> list[Any]:
         """The elements that this segment would find without its conditions."""
-        return self.elements(self.segment._replace(conditions=()))
+        return self.candidates(self.segment.tag.lower() or "*")
+
+    def names(self, attribute: str) -> Counter[str]:
+        """Return the classes, or the values of another attribute, of the elements in this place."""
+        if self.at or self.context or self.segment.tag not in ("", "*"):
+            return names_in(self.named, attribute)
+        return self.inquiry.lxml.names(attribute)
 
     @cached_property
     def passed(self) -> int:
         """How many of the conditions leave something; -1 if the name alone finds nothing."""
         conditions = self.segment.conditions
-        for kept in range(len(conditions), -1, -1):
+        for kept in range(len(conditions), 0, -1):
             if self.inquiry.lxml.hits(self.through(self.segment._replace(conditions=conditions[:kept]))):
                 return kept
-        return -1
+        bare = self.segment._replace(conditions=())
+        is_element = self.segment.tag.isalnum() or self.segment.tag in ("", "*")
+        return (
+            0
+            if (self.named if is_element and not bare.is_leaf else self.inquiry.lxml.hits(self.through(bare)))
+            else -1
+        )
 
     @property
     def ahead(self) -> tuple[int, int]:

@@ -7,10 +7,13 @@ from difflib import get_close_matches
 from inspector.extraction.sturdiness import is_generated
 
 _MOST = 3
+_MODULE_HASH = 6  # The hash in `Card_title__a_B2c` may have underscores of its own.
 _LONGEST = 200  # difflib takes the square of the length.
 _HASH_LAST = re.compile(r"(.*[a-zA-Z0-9][-_]+)([a-zA-Z0-9]+)")
 _HASH_FIRST = re.compile(r"_*([a-zA-Z0-9]+)([-_]+[a-zA-Z].*)")
 _BEFORE_HASH = re.compile(r"(.*?(?:(?:^|-)sc-|___))[a-zA-Z0-9].*")
+_NO_WORD = re.compile(r"\d[a-zA-Z]|[a-zA-Z]\d|[a-z][A-Z].?[A-Z]|[b-df-hj-np-tv-xz]{5}")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _TOOL_PREFIX = re.compile(r"(css|jsx|sc|svelte|astro|emotion|jss|styled)[-_]+")
 
 
@@ -24,6 +27,16 @@ def nearest(name: str, known: Counter[str]) -> list[str]:
     swapped = [other for other in by_fold if other[:1] == folded[:1] and sorted(other) == sorted(folded)]
     close = dict.fromkeys((*get_close_matches(folded, by_fold, _MOST, cutoff=0.8), *swapped))
     return [other for fold in close for other in by_fold[fold]][:_MOST]
+
+
+def longer(name: str, known: Counter[str]) -> list[str]:
+    """Return the names that have all the words of `name` and more, the shortest first."""
+    words = _words(name)
+    return sorted((other for other in known if words and words < _words(other)), key=len)[:_MOST]
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(name)}
 
 
 def heirs(name: str, known: Counter[str]) -> list[str]:
@@ -45,16 +58,18 @@ def lasting_part(name: str) -> str:
 def _stem(name: str) -> str:
     if found := _BEFORE_HASH.fullmatch(name):
         return found[1]
-    if "__" in name.strip("_"):
-        return name[: name.rindex("__") + 2]
-    if (found := _HASH_LAST.fullmatch(name)) and (_is_hash(found[2]) or _TOOL_PREFIX.fullmatch(found[1])):
+    head, bars, tail = name.rpartition("__")
+    found = _HASH_LAST.fullmatch(name)
+    ends_in_hash = found and (_is_hash(found[2]) or _TOOL_PREFIX.fullmatch(found[1]))
+    if head and (len(tail) <= _MODULE_HASH or not ends_in_hash):
+        return head + bars
+    if found and ends_in_hash:
         return found[1]
     return found[2] if (found := _HASH_FIRST.fullmatch(name)) and _is_hash(found[1]) else ""
 
 
 def _is_hash(piece: str) -> bool:
-    is_mixed = re.search(r"\d[a-zA-Z]|[a-zA-Z]\d|[a-z][A-Z].?[A-Z]", piece)
-    return len(piece) > 3 and bool(is_mixed or is_generated(piece))
+    return len(piece) > 2 and bool(_NO_WORD.search(piece) or is_generated(piece))
 
 
 def _has_hash(name: str) -> bool:

@@ -59,6 +59,11 @@ def test_an_image_with_a_real_source_is_not_lazy():
     assert explained("<img src=a.jpg srcset='b.jpg 2x' data-zoom-image=c.jpg>", "img::attr(src)").causes == []
 
 
+def test_a_word_in_a_real_file_name_makes_no_placeholder():
+    html = "<img src=/i/250px-Earth_on_transparent_ground.png srcset='/i/500px.png 2x'>"
+    assert explained(html, "img::attr(src)").causes == []
+
+
 def test_image_in_noscript():
     html = "<body><img class=l src=blank.gif><noscript><img src=real.jpg></noscript>"
     assert_mended(html, "img.l::attr(src)", "lazy-image", ["real.jpg"])

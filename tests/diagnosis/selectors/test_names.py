@@ -85,6 +85,9 @@ def test_class_or_id():
         ("a8f3k_price", "zz91x_price"),
         ("styles__Price-sc-1x2y3z-0", "styles__Price-sc-9k8j7h-0"),
         ("price_12345", "price_67890"),
+        ("price-x7f", "price-k9q"),
+        ("price-xkcdq", "price-bwrtz"),
+        ("card__price--a8f3k", "card__price--77zq1"),
     ],
 )
 @pytest.mark.parametrize("selector", ["span.{}::text", "//span[@class='{}']/text()"])
@@ -120,6 +123,11 @@ def test_a_path_of_regenerated_names():
 )
 def test_mistyped_name(selector, cause, right):
     assert_mended(SHOP, selector, cause, right)
+
+
+@pytest.mark.parametrize("new", ["product-price", "priceValue", "price_3xK9a"])
+def test_longer_name(new):
+    assert_mended(f"<b class=overpriced>1</b><b class={new}>9</b>", "b.price::text", "mistyped-name", ["9"])
 
 
 def test_another_number_is_no_slip():

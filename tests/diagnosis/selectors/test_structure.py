@@ -88,3 +88,9 @@ def test_prefixed_name():
 )
 def test_markup_in_text(html, selector, within, cause, right):
     assert_mended(html, selector, cause, right, within)
+
+
+@pytest.mark.parametrize("right", [["61.2"], ["58.0", "61.2"]])
+def test_markup_in_a_comment_beside_markup_that_is_parsed(right):
+    html = "<table><tr><td>58.0</table><!-- <table><tr><td>61.2</table> -->"
+    assert_mended(html, "table td::text", "in-comment", right, needs_expected=True)

@@ -57,6 +57,7 @@ GUESSES: tuple[Rule, ...] = (
     names.other_tag,
     later_steps.other_json_path,
     in_json.key_in_json,
+    names.longer_name,
     names.absent_name,
     positions.no_such_position,
 )

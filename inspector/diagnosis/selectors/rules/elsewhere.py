@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from inspector.diagnosis.findings import Finding, Place
 from inspector.diagnosis.selectors.deriving import selectors_for
+from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, quoted
+from inspector.diagnosis.selectors.paths import Path, extended, leaf
 from inspector.diagnosis.selectors.rules.names import absent, absent_cause
 from inspector.diagnosis.values import find_value
 from inspector.errors import InspectorError
-from inspector.page import Page
-from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, quoted
-from inspector.diagnosis.selectors.paths import Path, extended, leaf
 from inspector.extraction.query import Query, Step
 from inspector.extraction.quoting import is_quotable, xpath_string
+from inspector.page import Page
 
 _UNSHOWN = ("script", "style")
 _STARTS = 4  # How many places of the first value are tried.

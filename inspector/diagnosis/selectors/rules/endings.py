@@ -13,7 +13,8 @@ from inspector.extraction.query import MARKUP_KINDS, Query, Step
 _IMAGE_SOURCES = ("src", "srcset", "poster")
 _LAZY = re.compile(r"(data-|lazy|original|ng-|_).*|srcset")
 _PLACEHOLDER = re.compile(
-    r"^(data:|about:|#?$)|(blank|spacer|placeholder|pixel|1x1|lazy|loading|loader|transparent|empty|dummy)[^/]*$",
+    r"^(data:|about:|#?$)|(^|/)([a-z]{1,10}[-_.])?(blank|spacer|placeholder|pixel|1x1|1px|lazy|loading|loader"
+    r"|transparent|empty|dummy)[\w-]{0,12}\.\w{3,4}(\?|$)",
     re.IGNORECASE,
 )
 _IMAGE = re.compile(r"\.(jpe?g|png|gif|webp|avif|svg)\b", re.IGNORECASE)

@@ -10,9 +10,10 @@ from cssselect import parse
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, quoted
 from inspector.diagnosis.selectors.paths import Segment
-from inspector.diagnosis.selectors.resemblance import heirs, lasting_part, nearest
+from inspector.diagnosis.selectors.resemblance import heirs, lasting_part, longer, nearest
+from inspector.diagnosis.selectors.rules.positions import position
 from inspector.extraction.query import Step
-from inspector.extraction.quoting import css_identifier, css_string, is_quotable, xpath_string
+from inspector.extraction.quoting import css_identifier, css_string, xpath_string
 
 _XPATH_TEST = re.compile(
     r"""\[\s*(?:@(?P<equal>[\w-]+)\s*=|(?:contains|starts-with)\((?:\s*|concat.*?)@(?P<part>[\w-]+)(?:\).*\))?\s*,|has-class\()"""
@@ -61,19 +62,6 @@ def _asking(spot: Spot, attribute: str, value: str) -> str:
     return f"[@{attribute}={xpath_string(value)}]"
 
 
-def _values(elements: list[Any], attribute: str) -> Counter[str]:
-    written = (value for element in elements if (value := element.get(attribute)) and is_quotable(value))
-    return (
-        Counter(name for value in written for name in value.split())
-        if attribute == "class"
-        else Counter(written)
-    )
-
-
-def _on_page(inquiry: Inquiry, attribute: str) -> Counter[str]:
-    return _values(inquiry.lxml.elements((Step("xpath", f"//*[@{attribute}]"),)), attribute)
-
-
 def class_equality(inquiry: Inquiry) -> Iterator[Lead]:
     for spot in inquiry.spots:
         for condition, attribute, value, is_whole in mentions(spot):
@@ -115,10 +103,10 @@ def unescaped_name(inquiry: Inquiry) -> Iterator[Lead]:
         return
     text, causes = inquiry.steps[index].argument, []
     for sign, attribute in ((".", "class"), ("#", "id")):
-        names = [name for name in _on_page(inquiry, attribute) if sign + name in text]
+        names = [name for name in inquiry.lxml.names(attribute) if sign + name in text]
         for name in sorted(names, key=len, reverse=True):
             escaped = sign + css_identifier(name)
-            mended = re.sub(re.escape(sign + name) + r"(?![\w-])", lambda _, new=escaped: new, text)
+            mended = escaped.join(re.split(rf"(?<!\\){re.escape(sign + name)}(?![\w-])", text))
             if mended != text:
                 message = f"The {attribute} {quoted(name)} has characters that mean something else in CSS. Write {escaped}."
                 holder = Step("css", escaped)
@@ -172,11 +160,11 @@ def absent(inquiry: Inquiry) -> Iterator[tuple[Spot, Mention, str, Counter[str]]
     for spot in inquiry.spots:
         for mention in mentions(spot) if not spot.elements() else ():
             if _PLAIN.fullmatch(mention.attribute):
-                known = _on_page(inquiry, mention.attribute)
+                known = inquiry.lxml.names(mention.attribute)
                 names = mention.value.split() if mention.attribute == "class" else [mention.value]
                 for name in names:
                     if name not in known and (mention.is_whole or not _holds_alone(spot, mention)):
-                        yield spot, mention, name, _values(spot.named, mention.attribute)
+                        yield spot, mention, name, spot.names(mention.attribute)
 
 
 def _holds_alone(spot: Spot, mention: Mention) -> bool:
@@ -193,7 +181,7 @@ def _renamed(spot: Spot, mention: Mention, old: str, new: str, kind: str, messag
 def class_or_id(inquiry: Inquiry) -> Iterator[Lead]:
     for spot, mention, name, _ in absent(inquiry):
         other = {"class": "id", "id": "class"}.get(mention.attribute)
-        if other and name in _values(spot.named, other):
+        if other and name in spot.names(other):
             message = (
                 f"No element has the {mention.attribute} {quoted(name)}, but this one has it as its {other}."
             )
@@ -234,6 +222,15 @@ def mistyped_name(inquiry: Inquiry) -> Iterator[Lead]:
                 yield _renamed(spot, mention, name, new, "mistyped-name", message)
 
 
+def longer_name(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot, mention, name, present in absent(inquiry):
+        for new in longer(name, present) if mention.attribute in ("class", "id") else ():
+            message = (
+                f"No element has the {mention.attribute} {quoted(name)}. The nearest here is {quoted(new)}."
+            )
+            yield _renamed(spot, mention, name, new, "mistyped-name", message)
+
+
 def other_tag(inquiry: Inquiry) -> Iterator[Lead]:
     for spot in inquiry.spots:
         tag = spot.segment.tag
@@ -243,9 +240,7 @@ def other_tag(inquiry: Inquiry) -> Iterator[Lead]:
         is_specific = any(mentions(spot)) or "text()" in str(spot.segment)
         if not is_specific and inquiry.lxml.tree.elements(tag.lower()):
             continue
-        found = spot.elements(
-            spot.segment._replace(name=f"{axis}*", conditions=spot.segment.conditions * is_specific)
-        )
+        found = spot.elements(spot.segment._replace(name=f"{axis}*")) if is_specific else spot.candidates("*")
         tags = Counter(element.tag for element in found if _PLAIN.fullmatch(element.tag))
         for new in [new for new, _ in tags.most_common(_SUGGESTIONS)] if is_specific else nearest(tag, tags):
             message = f"No <{tag}> here fits the selector, but this <{new}> does."
@@ -253,6 +248,10 @@ def other_tag(inquiry: Inquiry) -> Iterator[Lead]:
             yield Lead(
                 spot.rewritten(spot.segment._replace(name=axis + new)), f"Use {new} for {tag}", (cause,)
             )
+
+
+def _is_named(segment: Segment) -> bool:
+    return any(not position(condition) for condition in segment.conditions)
 
 
 def absent_name(inquiry: Inquiry) -> Iterator[Lead]:
@@ -263,8 +262,21 @@ def absent_name(inquiry: Inquiry) -> Iterator[Lead]:
             mention.condition, *([_asking(spot, "class", rest)] if rest.split() else [])
         )
         later = spot.path.segments[spot.at + 1 :]
-        is_named = rest.split() or len(list(mentions(spot))) > 1 or any(s.conditions for s in later)
-        if is_named and (element := spot.gained(segment)) is not None:
+        is_named = (
+            rest.split()
+            or len(list(mentions(spot))) > 1
+            or (segment.tag not in ("", "*") and any(map(_is_named, later)))
+        )
+        if (
+            segment.body == "*"
+            and spot.at == 0
+            and later
+            and _is_named(later[0])
+            and not spot.path.is_grouped
+        ):
+            attempt = spot.with_path(spot.path.tail(1, not spot.path.is_absolute))
+            yield Lead(attempt, f"Do without {name}", (absent_cause(inquiry, mention, name, None),))
+        elif is_named and (element := spot.gained(segment)) is not None:
             cause = absent_cause(inquiry, mention, name, element)
             yield Lead(spot.rewritten(segment), f"Do without {name}", (cause,))
 

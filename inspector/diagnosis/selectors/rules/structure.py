@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, owner
 from inspector.diagnosis.selectors.paths import Path, Segment, each_path
@@ -131,36 +132,43 @@ def prefixed_name(inquiry: Inquiry) -> Iterator[Lead]:
 
 
 def markup_in_text(inquiry: Inquiry) -> Iterator[Lead]:
-    for spot in inquiry.spots:
-        if spot.path.is_grouped or spot.segment.is_leaf or any(kind == "html" for kind, _ in spot.context):
-            continue
-        for start in dict.fromkeys((spot.at, 0)):
-            yield from _parsed_again(spot, start)
+    spots = [spot for spot in inquiry.spots if not (spot.segment.is_leaf or spot.segment.name == ".")]
+    for spot in spots[: 1 if inquiry.dead_step is None else None] if inquiry.share < 1 else ():
+        for holder in _HOLDERS if not (spot.path.is_grouped or Step("html") in spot.context) else ():
+            if inquiry.lxml.hits((Step("xpath", holder.path),)):
+                for start in dict.fromkeys((spot.at, 0)):
+                    yield from _parsed_again(spot, start, holder)
 
 
-def _parsed_again(spot: Spot, start: int) -> Iterator[Lead]:
-    """Yield leads in which the segments from `start` on are looked for in markup that is not parsed."""
+class _Holder(NamedTuple):
+    """Where a page may keep markup that no parser reads."""
+
+    kind: str
+    path: str
+    name: str
+
+
+def _parsed_again(spot: Spot, start: int, holder: _Holder) -> Iterator[Lead]:
+    """Yield a lead in which the segments from `start` on are looked for in the holder's text."""
     inquiry, path = spot.inquiry, spot.path
     outer = (path.prefix(start),) if start else ()
     inner = path.tail(start + (path.segments[start].name == "."))
     probe = inner.prefix(spot.at + 1 - (len(path.segments) - len(inner.segments)))
-    dot = "." if spot.context or outer else ""
-    for kind, holder, where in _HOLDERS:
-        steps = (*outer, Step("xpath", dot + holder), Step("html"))
-        if hits := inquiry.lxml.hits((*spot.context, *steps, probe)):
-            message = (
-                f"The markup with {spot.segment.body} is inside {where}, where it is only text to a selector. "
-                "A script may put it into the page. Take the text and parse it again."
-            )
-            parsed = hits[0].parent
-            element = owner(parsed.parent) if parsed and parsed.parent else None
-            attempt = inquiry.attempt.swapping(spot.index, *steps, inner.step)
-            yield Lead(attempt, f"Parse the markup in {where}", (inquiry.cause(kind, message, element),))
+    texts = "." * bool(spot.context or outer) + holder.path
+    hits = inquiry.lxml.hits((*spot.context, *outer, Step("xpath", texts), Step("html"), probe))
+    if hits and (markup := hits[0].parent) and (text := markup.parent):
+        message = (
+            f"The markup with {spot.segment.body} is inside {holder.name}, where it is only text to a selector. "
+            "A script may put it into the page. Take the text and parse it again."
+        )
+        causes = (inquiry.cause(holder.kind, message, owner(text)),)
+        steps = (*outer, Step("xpath", f". | {texts}" if inquiry.share else texts), Step("html"), inner.step)
+        yield Lead(inquiry.attempt.swapping(spot.index, *steps), f"Parse the markup in {holder.name}", causes)
 
 
 _HOLDERS = (
-    ("in-comment", '//comment()[contains(., "<")]', "a comment"),
-    ("in-text", '//script[contains(@type, "html") or contains(@type, "templ")]/text()', "a script"),
-    ("in-text", '//textarea/text()[contains(., "<")]', "a textarea"),
-    ("in-text", "//iframe/@srcdoc", "the srcdoc of an iframe"),
+    _Holder("in-comment", '//comment()[contains(., "<")]', "a comment"),
+    _Holder("in-text", '//script[contains(@type, "html") or contains(@type, "templ")]/text()', "a script"),
+    _Holder("in-text", '//textarea/text()[contains(., "<")]', "a textarea"),
+    _Holder("in-text", "//iframe/@srcdoc", "the srcdoc of an iframe"),
 )

@@ -36,7 +36,8 @@ def tree_difference(inquiry: Inquiry) -> Iterator[Lead]:
     ours, theirs = inquiry.lxml.marks(goal), inquiry.browser.marks(goal)
     # Where neither tree finds anything in the end, a few hits more or less on the way are not the cause.
     is_astray = not ours & theirs
-    if not (theirs and (is_astray or goal == inquiry.steps) and (causes := blame(inquiry))):
+    matters = goal == inquiry.steps and (not inquiry.expected or inquiry.is_better_in_browser)
+    if not (theirs and (is_astray or matters) and (causes := blame(inquiry))):
         return
     kinds = {cause.kind for cause in causes}
     first = next(index for index in range(len(goal)) if disagree(inquiry, goal[: index + 1]))
@@ -63,15 +64,20 @@ def _completed(inquiry: Inquiry, index: int, start: Step, mended: Query) -> Quer
 
 def _faithful(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Iterator[_Rewrite]:
     """Yield rewrites of a query's last step that find in lxml, after `context`, what it finds in the browser."""
-    wanted, seen = inquiry.browser.marks(query), set()
-    rewrites = _rewrites(inquiry, kinds, query, context) if query[-1].kind in MARKUP_KINDS else ()
-    for summary, steps in rewrites:
-        if summary not in seen and inquiry.lxml.marks(context + steps) == wanted:
-            seen.add(summary)
-            yield summary, steps
+    if query[-1].kind not in MARKUP_KINDS:
+        return
+    wanted, seen = inquiry.browser.marks(query), set[str]()
+    for rewrites in (_edited(inquiry, kinds, query, context), _derived(inquiry, query, context)):
+        for summary, steps in rewrites:
+            if summary not in seen and inquiry.lxml.marks(context + steps) == wanted:
+                seen.add(summary)
+                yield summary, steps
+        # A new selector is a sturdy alternative to a long path. For many hits it is slow, and seldom better.
+        if seen and wanted.total() > 1:
+            return
 
 
-def _rewrites(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Iterator[_Rewrite]:
+def _edited(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Iterator[_Rewrite]:
     edited, summaries = query[-1], []
     for kind, (summary, edit) in _EDITS.items():
         if kind in kinds and (step := each_path(edited, edit)) != edited:
@@ -84,7 +90,6 @@ def _rewrites(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -
         for summary, loosen in _LOOSENINGS:
             for at in _near_divergence(inquiry, query):
                 yield "; ".join((*summaries, summary)), (each_path(edited, partial(loosen, at=at)),)
-    yield from _derived(inquiry, query, context)
 
 
 def _near_divergence(inquiry: Inquiry, query: Query) -> list[int]:

@@ -1,28 +1,22 @@
 """Rules for hits that hold the expected values, but not as they are."""
 
 import html
-import json
 import re
 from collections.abc import Iterator
 
+from inspector.diagnosis.json_text import parse
 from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, owner, quoted
 from inspector.extraction.query import Step
 from inspector.extraction.quoting import xpath_string
 
 _REFERENCE = re.compile(r"&(#\d+|#x[0-9a-f]+|[a-z]+);", re.IGNORECASE)
 _ODD_SPACE = re.compile(r"[^\S \t\r\n]")
+_LONGEST_REST = 200  # Characters around a value. In a longer text it is there by chance.
 _NUMBERS = (r"\d+", r"\d+(?:[.,]\d+)*", r"-?\d+(?:[.,]\d+)*")
 
 
 def _followed_by(inquiry: Inquiry, *steps: Step) -> Attempt:
     return Attempt(inquiry.attempt.within, inquiry.attempt.query + steps)
-
-
-def _is_json(text: str) -> bool:
-    try:
-        return isinstance(json.loads(text), dict | list)
-    except (ValueError, RecursionError):
-        return False
 
 
 def escaped_text(inquiry: Inquiry) -> Iterator[Lead]:
@@ -35,7 +29,7 @@ def escaped_text(inquiry: Inquiry) -> Iterator[Lead]:
             text = hit.value if is_text else hit.element.text if step else None
             if not isinstance(text, str) or not _REFERENCE.search(text):
                 continue
-            if (inquiry.expected and not step) or (_is_json(html.unescape(text)) and not _is_json(text)):
+            if (inquiry.expected and not step) or (parse(html.unescape(text)) and not parse(text)):
                 message = (
                     "This text still has character references such as &quot;. Nothing decodes them in a script, "
                     "or where a site has escaped its text twice. Unescape it."
@@ -102,7 +96,7 @@ def _pattern(text: str) -> str:
 def part_of_value(inquiry: Inquiry) -> Iterator[Lead]:
     first = inquiry.expected[0].strip() if inquiry.expected and not inquiry.share else ""
     whole = next((text for text in inquiry.texts if first in text), None) if first else None
-    if whole is None or len(whole) > 200 + len(first):
+    if whole is None or len(whole) > _LONGEST_REST + len(first) or parse(html.unescape(whole)):
         return
     before, _, after = whole.strip().partition(first)
     lead = re.search(r"[^\d\s]{0,12}\s*$", before)
