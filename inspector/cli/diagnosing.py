@@ -60,7 +60,7 @@ def find_command(
     as_json: Json = False,
 ) -> None:
     """Find every place that holds a value, with code that extracts it."""
-    from inspector.diagnosis.values import MOST_PLACES, find_value, why_not_found
+    from inspector.diagnosis.values import find_value, why_not_found
 
     page = open_page(source, page_index, encoding, headers)
     places = find_value(page, value)
@@ -75,7 +75,7 @@ def find_command(
         say(f"  {found.code}")
         say(f"  gives {', '.join(shown)}{', …' * (len(found.values) > _SHOWN_VALUES)}")
     if places.is_capped:
-        say(f"There are more. Only the first {MOST_PLACES} places of each sort are given.")
+        say("The page has more places than these. A longer value narrows them down.")
     elif not places:
         say(why_not_found(page, value))
 

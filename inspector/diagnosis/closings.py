@@ -13,7 +13,7 @@ from inspector.diagnosis import difference_causes as causes
 from inspector.diagnosis.difference_causes import Cause, located, name_of, short
 from inspector.diagnosis.pairing import Pairing, Side
 from inspector.parsing.names import FORMATTING, VOID, names
-from inspector.parsing.tokens import END, START
+from inspector.parsing.tokens import END, START, TEXT
 from inspector.spans import NOWHERE, Span
 
 _TABLE_PARTS = names("table thead tbody tfoot tr")
@@ -42,11 +42,10 @@ class Closing(NamedTuple):
 def trace_closings(trees: Pairing, lxml_only: Mapping[int, Cause]) -> dict[int, Cause]:
     """Return the cause for each of lxml's elements that ends elsewhere than its twin."""
     lxml, browser = trees.lxml, trees.browser
-    skeleton = set(lxml.skeleton)
     closed: dict[tuple[int, bool], list[int]] = defaultdict(list)
     for node in lxml.elements:
         twin = lxml.twins[node]
-        if twin != NOWHERE and node not in skeleton and lxml.closers[node] != browser.closers[twin]:
+        if twin != NOWHERE and node not in lxml.skeleton and lxml.closers[node] != browser.closers[twin]:
             by_browser = browser.closers[twin] < lxml.closers[node]
             closed[min(lxml.closers[node], browser.closers[twin]), by_browser].append(
                 twin if by_browser else node
@@ -54,7 +53,7 @@ def trace_closings(trees: Pairing, lxml_only: Mapping[int, Cause]) -> dict[int, 
 
     traced: dict[int, Cause] = {}
     extras = {lxml: _Extras(lxml), browser: _Extras(browser)}
-    waiting = sorted((node for node in lxml_only if node not in skeleton), reverse=True)
+    waiting = sorted((node for node in lxml_only if node not in lxml.skeleton), reverse=True)
     for (offset, by_browser), nodes in sorted(closed.items()):
         while waiting and lxml.tree.starts[waiting[-1]] < offset:
             extras[lxml].add(waiting[-1], lxml_only[waiting.pop()])
@@ -99,6 +98,8 @@ def _in_run_of_voids(trees: Pairing, node: int, traced: Mapping[int, Cause]) -> 
 
 def _judge(trees: Pairing, side: Side, nodes: list[int], offset: int) -> Cause:
     tokens, index = trees.tokens, trees.tokens.at(offset)
+    if index and tokens.kinds[index] == TEXT and tokens.starts[index - 1] >= side.tree.ends[nodes[0]]:
+        index -= 1  # Text closes nothing, but a tag before it that left no trace in the tree may have.
     if index is None:
         closing = Closing(side, nodes, side.tree.start_tag(nodes[0]), None, "")
     else:
@@ -109,12 +110,15 @@ def _judge(trees: Pairing, side: Side, nodes: list[int], offset: int) -> Cause:
 def _void_given_children(trees: Pairing, closing: Closing) -> Cause | None:
     if not (closing.by_browser and closing.name in VOID):
         return None
-    parent = name_of(closing.side, closing.side.tree.parents[closing.nodes[0]])
+    tree, node = closing.side.tree, closing.nodes[0]
+    parent, following = tree.parents[node], range(node + 1, tree.stops[tree.parents[node]])
+    child = next((each for each in following if tree.name(each) or tree.texts[each].strip()), node)
+    ending = f" > {name}" if (name := name_of(closing.side, child)) else "::text"
     return Cause(
         "void-children",
         f"lxml does not know that <{closing.name}> has no content and puts what follows inside it, so "
-        f"`{parent} > *` and `{parent}::text` miss that content. Select descendants, not children.",
-        closing.side.tree.start_tag(closing.nodes[0]),
+        f"`{name_of(closing.side, parent)}{ending}` misses that. Select descendants, not children.",
+        tree.start_tag(node),
     )
 
 

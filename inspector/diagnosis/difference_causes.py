@@ -39,6 +39,8 @@ class Cause(NamedTuple):
     span: Span | None
     group: Hashable = None
     """What causes at different places must share to be one."""
+    harmless: bool | None = None
+    """The verdict, unless it depends on whether any content is affected."""
 
     @property
     def key(self) -> Hashable:
@@ -115,4 +117,5 @@ def too_deep(span: Span | None) -> Cause:
         "stops reading, so no selector finds the rest.",
         span,
         group="page",
+        harmless=False,
     )

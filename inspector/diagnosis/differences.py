@@ -21,12 +21,11 @@ from inspector.spans import NOWHERE
 
 __all__ = ["KINDS", "Difference", "differences"]
 
-_HARMLESS = {"svg-case": True, "too-deep": False}
-"""The verdict on the kinds for which it does not depend on what they affect."""
-_SCRAPED = ("a", "body", "html", "image", "img", "input", "meta", "source", "track", "video")
+_SCRAPED = ("image", "img", "input", "meta", "source", "track", "video")
 """Elements that are selected for their attributes, though they have no text."""
 _NOT_PROSE = names("iframe script style")
 _INVISIBLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(jpe?g|png|webp|avif|svg)", re.IGNORECASE)
 
 
 @dataclass
@@ -120,7 +119,11 @@ def _content(side: Side) -> bytearray:
 
 def _is_pixel(tree: Tree, node: int) -> bool:
     attrs = tree.attrs(node)
-    return attrs.get("width") in ("0", "1") or bool(_INVISIBLE.search(attrs.get("style", "")))
+    if attrs.get("width") in ("0", "1") or _INVISIBLE.search(attrs.get("style", "")):
+        return True
+    address = attrs.get("src", "")
+    is_described = any(map(attrs.get, ("alt", "class", "srcset", "width")))
+    return address.startswith(("http", "//")) and not is_described and not _PICTURE.search(address)
 
 
 def _report(trees: Pairing, effects: _Effects, in_lxml: bytearray, in_browser: bytearray) -> Difference:
@@ -131,5 +134,5 @@ def _report(trees: Pairing, effects: _Effects, in_lxml: bytearray, in_browser: b
         for side, flags, nodes in ((trees.lxml, in_lxml, ours), (trees.browser, in_browser, theirs))
         for node in nodes
     )
-    harmless = _HARMLESS.get(cause.kind, not holds_content)
+    harmless = not holds_content if cause.harmless is None else cause.harmless
     return Difference(cause.kind, cause.message, cause.span, harmless, len(ours or theirs), ours, theirs)

@@ -57,7 +57,7 @@ def _text_to_a_browser(trees: Pairing, node: int) -> Cause | None:
     return Cause(
         "noscript" if name == "noscript" else "raw-text",
         f"A browser reads the content of this <{name}> as text, while lxml makes elements of it, so a "
-        f"selector finds a <{name_of(trees.lxml, node)}> here that DevTools does not show.",
+        f"selector finds the <{name_of(trees.lxml, node)}> in it, which DevTools does not show.",
         browser.tree.start_tag(holder),
     )
 
@@ -137,14 +137,14 @@ def _made_of_end_tags(trees: Pairing, closings: Mapping[int, Cause]) -> Iterator
             span = tokens.span(strays[position]) if position < len(strays) else None
             offset = span.end if span else offset
             yield node, (span and closed_in_lxml.get(span.start)) or _stray_end_tag(tree.name(node), span)
-        elif tree.starts[node] != NOWHERE:
+        elif tree.span(node):
             offset = tree.starts[node] if tree.kinds[node] == ELEMENT else tree.ends[node]
 
 
 def _stray_end_tag(name: str, span: Span | None) -> Cause:
     if name == "br":
         message = "A browser reads this </br> as <br> and lxml drops it, so in lxml the text runs on here."
-        return Cause("rewritten-tag", message, span)
+        return Cause("rewritten-tag", message, span, harmless=False)
     return Cause(
         "implied-p",
         "No <p> is open at this </p>, so a browser makes an empty paragraph of it. lxml does not, so later "

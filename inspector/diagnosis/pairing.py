@@ -27,11 +27,12 @@ class Side:
         self.elements = tree.elements()
         self.twins = [NOWHERE] * len(tree)
         """Each element's counterpart in the other tree."""
-        self.skeleton = tree.elements(*SKELETON)
+        self.skeleton = set(tree.elements(*SKELETON))
+        self._firsts = {tree.name(node): node for node in sorted(self.skeleton, reverse=True)}
 
     def first(self, name: str) -> int:
         """Return the page's `html`, `head` or `body`."""
-        return next((node for node in self.skeleton if self.tree.name(node) == name), NOWHERE)
+        return self._firsts.get(name, NOWHERE)
 
     def holds(self, element: int, node: int) -> bool:
         return element != NOWHERE and element < node < self.tree.stops[element]

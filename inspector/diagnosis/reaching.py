@@ -65,10 +65,11 @@ class Reach:
     def _element(self, node: int) -> Query:
         """Return a query for just this element."""
         index = index_of(self._page)
-        path = pinpoint(index, node, "css")
+        is_in_first_root = node < index.tree.stops[index.children(NOWHERE)[0]]
+        path = pinpoint(index, node, "css" if is_in_first_root else "xpath")
         # A position is left to XPath: libxml2 needs the square of the siblings' number for :nth-of-type().
         by_place = (at for at, part in enumerate(path) if any("nth" in trait.kind for trait in part.traits))
-        cut = next(by_place, len(path))
+        cut = next(by_place, len(path)) if is_in_first_root else 0
         query: Query = (write(path[:cut], "css"),) if cut else ()
         query += (write(path[cut:], "xpath", relative=cut > 0),) if path[cut:] else ()
         if [hit.element for hit in self.hits(query)] == [self._page.element_of(node)]:

@@ -10,11 +10,11 @@ from inspector.diagnosis.findings import Finding
 from inspector.loading.response import header
 from inspector.page import Page
 from inspector.parsing.tree import TEXT, Tree
-from inspector.spans import Span
 
 _BARE, _SHORT, _ARTICLE = 200, 800, 2500
 """Characters of readable text: of next to nothing, of a notice, and of a page that has its content."""
 _ENOUGH = 3
+_IDS_READ = 1000
 
 _VENDORS = {
     "Cloudflare": ("_cf_chl_opt", "cf-browser-verification", "cf-error-details", "__cf_chl_", "cf-chl-"),
@@ -31,16 +31,17 @@ _VENDORS = {
     "F5": ("The requested URL was rejected", 'window["bobcmn"]'),
 }
 """What only the challenge and block pages of each have."""
-_GUARDS = re.compile(r"captcha|turnstile|challenge-platform|_incapsula_resource|awswaf|datadome")
+_GUARDS = re.compile(r"[-_/.=\"'eh]captcha|turnstile|challenge-platform|_incapsula_resource|awswaf|datadome")
+"""Names in markup and addresses, which ordinary pages have too."""
 _BLOCK_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated")
 _BLOCK_STATUS = {401: 1, 403: 2, 405: 1, 429: 3, 503: 1, 999: 3}
 _BLOCK_TITLE = re.compile(
-    r"""just\ a\ moment | attention\ required | access\ (to\ .{0,20})?(denied|blocked|restricted) | forbidden
+    r"""just\ a\ moment | attention\ required | access\ (to\ .{0,20})?(denied|blocked|restricted)
       | (robot|bot|browser|security)\ (check|verification) | are\ you\ (a\ )?(robot|human) | not\ a\ (ro)?bot
       | human\ verification | pardon\ our\ interruption | request\ (rejected|blocked) | too\ many\ requests
       | captcha | checking\ your\ browser | one\ more\ step | ^(you\ have\ been\ )?blocked | verify\ you
       | einen\ moment | un\ instant | un\ momento | zugriff\ verweigert | accès\ refusé | acceso\ denegado
-      | доступ\ (запрещ|огранич) | 安全验证 | 访问被拒绝""",
+      | доступ\ (запрещ|огранич) | 安全验证 | 访问被拒绝 | forbidden\W*$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _BLOCK_TEXT = re.compile(
@@ -57,6 +58,7 @@ _BLOCK_TEXT = re.compile(
 _MOUNT_ID = re.compile(
     r"_*(root|app|application|next|nuxt|gatsby|svelte|mount|\w+[-_]?(root|app)|app[-_]\w+)"
 )
+_WIDGET_ID = re.compile(r"modal|portal|dialog|toast|chat|cookie|consent|whatsapp|fb-root")
 _MOUNT_NAME = re.compile(r"[\w-]+-(root|app)|router-(outlet|view)")
 _MOUNT_ATTRIBUTES = ("ng-view", "ui-view", "data-reactroot", "data-page", "data-v-app")
 _LOADING = re.compile(
@@ -156,7 +158,7 @@ def shell(page: Page) -> Finding | None:
         f"This looks like a shell that scripts fill in: it has {_listed(signs)}. What a browser shows is in "
         f"JSON in the page (find a value to see), or comes from another request."
     )
-    span: Span | None = None if mount is None else tree.span(mount)
+    span = None if mount is None else tree.span(mount)
     return Finding("shell", message, span, "warning")
 
 
@@ -174,7 +176,7 @@ def _has_prose(page: Page) -> bool:
 def _empty_mount(page: Page) -> int | None:
     """Return the element that a framework renders into, if nothing is in it yet."""
     tree = page.tree()
-    mounts = [node for node in tree.having("id") if _MOUNT_ID.fullmatch(_id_of(tree, node))]
+    mounts = [node for node in tree.having("id")[:_IDS_READ] if _has_mount_id(tree, node)]
     mounts += tree.elements(
         "main", *(shape.name for shape in tree.shapes if _MOUNT_NAME.fullmatch(shape.name[:80]))
     )
@@ -188,8 +190,9 @@ def _empty_mount(page: Page) -> int | None:
     return None
 
 
-def _id_of(tree: Tree, node: int) -> str:
-    return (tree.attribute(node, "id") or "")[:80].lower()
+def _has_mount_id(tree: Tree, node: int) -> bool:
+    name = (tree.attribute(node, "id") or "")[:80].lower()
+    return bool(_MOUNT_ID.fullmatch(name)) and not _WIDGET_ID.search(name)
 
 
 def _is_placeholder(text: str) -> bool:

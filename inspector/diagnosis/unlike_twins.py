@@ -25,7 +25,8 @@ def _names_in_another_case(trees: Pairing) -> Iterator[Affected]:
                 f"A browser spells this SVG or MathML name {name}, while lxml has every name in lower case, "
                 f"so write {name.lower()} in a selector."
             )
-            yield Cause("svg-case", message, tree.start_tag(node), group=name), browser.twins[node], node
+            cause = Cause("svg-case", message, tree.start_tag(node), group=name, harmless=True)
+            yield cause, browser.twins[node], node
 
 
 def _template_content(trees: Pairing) -> Iterator[Affected]:
@@ -54,9 +55,10 @@ def _merged_attributes(trees: Pairing) -> Iterator[Affected]:
         if NOWHERE in (node, twin):
             continue
         ours = trees.lxml.tree.attrs(node)
-        lost = next((key for key in trees.browser.tree.attrs(twin) if key not in ours), None)
-        if lost is None:
+        missing = [key for key in trees.browser.tree.attrs(twin) if key not in ours]
+        if not missing:
             continue
+        lost = next(filter(_is_selected_by, missing), missing[0])
         tags = (
             tokens.span(i)
             for i, kind in enumerate(tokens.kinds)
@@ -67,7 +69,11 @@ def _merged_attributes(trees: Pairing) -> Iterator[Affected]:
             f"and lxml does not, so a selector that asks for its {short(lost)} finds nothing."
         )
         span = next((tag for tag in tags if lost in read_attributes(tag.slice(trees.source))), None)
-        yield Cause("merged-attributes", message, span), node, twin
+        yield Cause("merged-attributes", message, span, harmless=not _is_selected_by(lost)), node, twin
+
+
+def _is_selected_by(attribute: str) -> bool:
+    return attribute in ("class", "id", "lang") or attribute.startswith(("data-", "item"))
 
 
 def _image_for_img(trees: Pairing) -> Iterator[Affected]:

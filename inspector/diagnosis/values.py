@@ -4,7 +4,7 @@ from itertools import islice
 
 from inspector.diagnosis.findings import Place
 from inspector.diagnosis.health import health
-from inspector.diagnosis.value_places import Sighting, in_code, in_text, sorted_holders
+from inspector.diagnosis.value_places import in_code, in_text, sorted_holders
 from inspector.diagnosis.wanted import Wanted
 from inspector.page import Page
 from inspector.spans import line_and_column
@@ -13,6 +13,8 @@ __all__ = ["MOST_PLACES", "Place", "Places", "find_value", "why_not_found"]
 
 MOST_PLACES = 50
 """How many places are given of each sort: in text, in scripts, in attributes and in comments."""
+MOST_PLACES_IF_HUGE, HUGE = 10, 60_000
+"""The same for a page of more than `HUGE` nodes, since the query of each place is run on the whole page."""
 
 
 class Places(list[Place]):
@@ -24,10 +26,11 @@ class Places(list[Place]):
 def find_value(page: Page, value: str) -> Places:
     """Return the places that hold `value`, first those that give the value and nothing more."""
     wanted, places = Wanted(value), Places()
+    most = MOST_PLACES_IF_HUGE if not page.is_json and len(page.tree()) > HUGE else MOST_PLACES
     for sightings in (in_text(page, wanted), *(in_code(page, wanted, sort) for sort in sorted_holders(page))):
-        first: list[Sighting] = list(islice(sightings, MOST_PLACES + 1))
-        places += filter(None, (examine() for examine in first[:MOST_PLACES]))
-        places.is_capped |= len(first) > MOST_PLACES
+        first = list(islice(sightings, most + 1))
+        places += filter(None, (examine() for examine in first[:most]))
+        places.is_capped |= len(first) > most
     places.sort(key=lambda place: not (len(place.values) == 1 and wanted.is_all_of(str(place.values[0]))))
     return places
 

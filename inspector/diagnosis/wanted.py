@@ -43,7 +43,9 @@ class Wanted:
     def is_all_of(self, text: str) -> bool:
         """Say whether `text` is the value and nothing more."""
         text = text.strip()
-        return len(text) < _NEAR + 10 * len(self.value) and (0, len(text)) in self.spans(text, is_code=False)
+        return len(text) < _NEAR + 10 * len(self.value) and Span(0, len(text)) in self.spans(
+            text, is_code=False
+        )
 
     @cached_property
     def _number(self) -> re.Pattern[str] | None:
@@ -52,9 +54,7 @@ class Wanted:
         if amount is None:
             return None
         digits = amount[1].strip()
-        # Under the other decimal mark, 1,299 would be a fraction, which few prices are.
-        marks = ",." if re.search(r"\.\d{3}$", digits) else ".,"
-        readings = [number for mark in marks if (number := first_number(self.value, mark)) is not None]
+        readings = [read for mark in ".," if (read := first_number(self.value, mark)) is not None]
         forms = [re.escape(digits)] if readings else []
         for number in (Decimal(str(reading)) for reading in readings):
             whole, _, fraction = f"{number:f}".partition(".")

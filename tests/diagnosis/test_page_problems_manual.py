@@ -1,0 +1,40 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from inspector import Page
+from inspector.cli.app import run_command
+from inspector.diagnosis import differences, health, values
+
+MANUAL = (Path(__file__).parents[2] / "resources/docs/page-problems.md").read_text(encoding="utf-8")
+SECTIONS = dict(re.findall(r"(?ms)^## (.*?)\n(.*?)(?=^## |\Z)", MANUAL))
+DIFFERENCES = SECTIONS["Differences between the trees"]
+
+
+@pytest.mark.parametrize(
+    ("section", "kinds"),
+    [(SECTIONS["Health"], health.KINDS), (DIFFERENCES, differences.KINDS)],
+    ids=["health", "differences"],
+)
+def test_each_kind_has_one_entry(section, kinds):
+    assert sorted(re.findall(r"(?m)^\| `([a-z-]+)` \|", section)) == sorted(kinds)
+
+
+@pytest.mark.parametrize(("kind", "html"), re.findall(r"(?m)^\| `([a-z-]+)` \| `(.*?)` \|", DIFFERENCES))
+def test_each_example_shows_its_kind(kind, html):
+    assert [found.kind for found in differences.differences(Page(html))] == [kind]
+
+
+@pytest.mark.parametrize(("command", "output"), re.findall(r"(?s)```console\n\$ (.*?)\n(.*?)```", MANUAL))
+def test_each_command_prints_what_is_shown(command, output, tmp_path, capsys):
+    _, html, _, _, name, _, *arguments = shlex.split(command)
+    (tmp_path / "page.html").write_text(html + "\n")
+    assert run_command(name, [str(tmp_path / "page.html"), *arguments]) == 0
+    assert capsys.readouterr().out == output
+
+
+def test_the_caps_are_stated():
+    assert f"At most {values.MOST_PLACES} are" in MANUAL
+    assert f"{values.MOST_PLACES_IF_HUGE} on a page of more than {values.HUGE:,} nodes" in MANUAL
