@@ -153,6 +153,13 @@ def _misnested_formatting(trees: Pairing, closing: Closing) -> Cause | None:
     return causes.cloned_formatting(trees, closing.nodes[0])
 
 
+def _link_left_open(trees: Pairing, closing: Closing) -> Cause | None:
+    """A new `a` ends the copy of an earlier one, and with it all that the copy holds."""
+    is_link = closing.by_browser and (closing.token_kind, closing.token_name) == (START, "a")
+    earlier = closing.side.link_before(closing.span.start) if is_link and closing.span else NOWHERE
+    return None if earlier in (NOWHERE, closing.nodes[0]) else causes.cloned_formatting(trees, earlier)
+
+
 def _paragraph_closed(trees: Pairing, closing: Closing) -> Cause | None:
     if closing.name != "p" or closing.token_kind != START:
         return None
@@ -209,6 +216,7 @@ _RULES: tuple[Callable[[Pairing, Closing], Cause | None], ...] = (
     _form_in_table,
     _moved_out_of_table,
     _misnested_formatting,
+    _link_left_open,
     _paragraph_closed,
     _end_tag_ignored_by_lxml,
     _end_tag_ignored_by_browser,

@@ -96,6 +96,16 @@ class Side:
         return self.texts[index][2] if index >= 0 and offset < self.texts[index][1] else NOWHERE
 
     @cached_property
+    def _links(self) -> list[tuple[int, int]]:
+        tree = self.tree
+        return sorted((tree.starts[node], node) for node in tree.elements("a") if not tree.is_implied(node))
+
+    def link_before(self, offset: int) -> int:
+        """Return the last `a` that is written before `offset`."""
+        index = bisect_right(self._links, (offset,)) - 1
+        return self._links[index][1] if index >= 0 else NOWHERE
+
+    @cached_property
     def fostered(self) -> dict[int, int]:
         """The table of each node that stands before that table, though it is written inside it."""
         tree, tables = self.tree, {}

@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from inspector.diagnosis.findings import Finding
+from inspector.diagnosis.missing_parts import cut_off, swallowed
 from inspector.loading.response import header
 from inspector.page import Page
 from inspector.parsing.tree import TEXT, Tree
@@ -139,7 +140,7 @@ def shell(page: Page) -> Finding | None:
         return None
     tree = page.tree()
     scripts = tree.elements("script")
-    if not scripts:
+    if not scripts or cut_off(page) or swallowed(page):
         return None
     mount = _empty_mount(page)
     is_blank = _is_placeholder(text) and not tree.elements("img", "video", "input", "iframe", "frame")

@@ -31,6 +31,10 @@ def test_find_says_when_there_are_more_places(cli, page_file):
     assert "more places than these" in cli("find", page_file("<p>a" * 60), "a").out
 
 
+def test_find_takes_a_negative_number_after_two_dashes(cli, page_file):
+    assert cli("find", "--json", page_file("<p>−20%"), "--", "-20%").json[0]["values"] == ["−20%"]
+
+
 def test_find_refuses_a_blank_value(cli, page_file):
     status, out, err = cli("find", page_file(TABLE), " ")
     assert (status, out, err.count("\n")) == (2, "", 1)

@@ -33,6 +33,7 @@ CASES = [
     ("cloned-formatting", "<p>»<b>«a</p><p><b>b</b></p><p>c</p>", "copies"),
     ("cloned-formatting", "<b>a»<i>«b</b>c</i>", "This <i>"),
     ("cloned-formatting", "»<a href=1>«a<div><a href=2>b</a></div>", "This <a>"),
+    ("cloned-formatting", "<li>»<a href=1>«a</li><li><span><a href=2>b</a></span></li>", "This <a>"),
     ("p-closed", "<p>a»<section>«b</section></p>", "A browser ends the <p> at 1:1 at this <section>"),
     ("p-closed", "<p><b>a»<div>«b</div></b></p>", "inside that p"),
     ("after-body", "<body>a»</body>«<p>b</p>c", "starts at body misses it"),

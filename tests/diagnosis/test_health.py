@@ -121,7 +121,7 @@ def test_json_is_a_warning_unless_it_was_announced():
         (f"{PROSE * 4}<script>var a", "inside a <script>"),
         (f"<html><body><div>{PROSE}", "inside a <div>"),
         (f"<html><body>{PROSE}<p>The ket", "inside a <p>"),
-        ("<html><head><title>a</title>", "inside a <head>"),
+        (f"<html><head>{BUNDLE}", "inside a <head>"),
         ('{"a": [1, fal', "JSON"),
         ('[{"a": "a long text', "JSON"),
     ],
