@@ -5,6 +5,8 @@ import sys
 
 from inspector import __version__
 from inspector.cli import COMMANDS
+from inspector.cli.output import refuse
+from inspector.errors import InspectorError
 
 
 def main() -> int:
@@ -19,7 +21,10 @@ def main() -> int:
     options = _window_arguments().parse_args()
     from inspector.ui.launch import open_window
 
-    return open_window(options)
+    try:
+        return open_window(options)
+    except InspectorError as error:
+        return refuse(error)
 
 
 def _window_arguments() -> argparse.ArgumentParser:

@@ -41,7 +41,7 @@ def check_events(tree):
 
 
 def check_tree(tree):
-    """Slice the source for every node. Return how many characters of text there are, and how many are mapped."""
+    """Slice the source for every node. Return the characters of text in all, and those mapped."""
     source, total, mapped = tree.source, 0, 0
     clean = (lambda text: text.replace("\0", "")) if tree.parser == "lxml" else (lambda text: text)
     for node, kind in enumerate(tree.kinds):

@@ -7,7 +7,7 @@ from importlib import import_module
 import typer
 
 from inspector.cli import COMMANDS
-from inspector.cli.output import printable
+from inspector.cli.output import refuse
 from inspector.errors import InspectorError
 
 
@@ -21,8 +21,7 @@ def run_command(name: str, arguments: list[str]) -> int:
     try:
         app(arguments, prog_name=f"scrape-inspector {name}")
     except InspectorError as error:
-        print(printable(error.message), file=sys.stderr)
-        return 2
+        return refuse(error)
     except SystemExit as stop:
         return int(stop.code or 0)
     return 0

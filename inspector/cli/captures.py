@@ -7,9 +7,10 @@ from typing import Annotated
 
 import typer
 
-from inspector.cli.options import Encoding, Headers, Json, Source, header_mapping
-from inspector.cli.output import one_line, print_json_list, printable, say
+from inspector.cli.options import Encoding, Headers, Json, Source
+from inspector.cli.output import one_line, print_json_list, say, warn
 from inspector.extraction.page_reports import FieldCount, PageReport, Ranked, ranked
+from inspector.loading.request import header_mapping
 from inspector.loading.sources import open_source, public_name
 
 _NAME_WIDTH = 2000
@@ -18,8 +19,8 @@ _NAME_WIDTH = 2000
 
 def pages_command(source: Source, headers: Headers = None, as_json: Json = False) -> None:
     """List the pages of a capture or folder. Other commands take an index with --page."""
-    capture = open_source(source, header_mapping(headers))
-    _warn([*capture.notes, *(capture.read(0).notes if capture.is_single else ())])
+    capture = open_source(source, header_mapping(headers or ()))
+    warn(*capture.notes, *(capture.read(0).notes if capture.is_single else ()))
     if as_json:
         print_json_list(entry._asdict() for entry in capture.entries)
         return
@@ -48,11 +49,11 @@ def check_command(
     def on_listed(listing: Listing) -> None:
         nonlocal total
         total = listing.total
-        _warn(listing.notes)
+        warn(*listing.notes)
 
     recipe = Recipe.load(recipe_path)
     for report in check_pages(
-        sources, recipe, encoding, headers=header_mapping(headers), on_listed=on_listed
+        sources, recipe, encoding, headers=header_mapping(headers or ()), on_listed=on_listed
     ):
         reports.append(report)
         if sys.stderr.isatty():
@@ -116,8 +117,3 @@ def _print_table(rows: Sequence[Sequence[object]]) -> None:
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
     for *cells, last in texts:
         say("  ".join([*map(str.rjust, cells, widths), last]))
-
-
-def _warn(notes: Iterable[str]) -> None:
-    for note in notes:
-        print(printable(note), file=sys.stderr)

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from inspector.errors import InspectorError
+from inspector.cli.output import warn
+from inspector.loading.request import header_mapping
 from inspector.page import Page, load
 
 
@@ -33,14 +34,8 @@ Headers = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def header_mapping(headers: list[str] | None) -> dict[str, str]:
-    """Return the values of `--header` by name."""
-    parts = [header.partition(":") for header in headers or ()]
-    if not all(name.strip() and colon for name, colon, _ in parts):
-        raise InspectorError("Write each --header as 'Name: value'.")
-    return {name.strip(): value.strip() for name, _, value in parts}
-
-
 def open_page(source: str, index: int | None, encoding: str | None, headers: list[str] | None) -> Page:
     """Return the page that a command's SOURCE, `--page`, `--encoding` and `--header` name."""
-    return load(source, page=index, encoding=encoding, headers=header_mapping(headers))
+    page = load(source, page=index, encoding=encoding, headers=header_mapping(headers or ()))
+    warn(*page.response.notes if page.response else ())
+    return page

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable
 
+from inspector.errors import InspectorError
 from inspector.spans import Lines, Span
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -17,6 +18,17 @@ def printable(text: str) -> str:
 
 def say(text: str = "") -> None:
     print(printable(text))
+
+
+def warn(*notes: str) -> None:
+    for note in notes:
+        print(printable(note), file=sys.stderr)
+
+
+def refuse(error: InspectorError) -> int:
+    """Say what is wrong with the input, and return the exit status for that."""
+    warn(error.message)
+    return 2
 
 
 def one_line(text: str, width: int = 100) -> str:

@@ -60,9 +60,9 @@ def of_source(events: Events | None, pieces: Sequence[Span]) -> Selection:
     if not pieces:
         return Selection()
     selection = Selection(tuple(pieces), pieces[0].start)
-    if events is None or (token := events.tokens.at(pieces[0].start)) is None:
+    if events is None:
         return selection
-    tree, node, extent = events.tree, events.nodes[token], Span(pieces[0].start, pieces[-1].end)
+    tree, node, extent = events.tree, events.node_at(pieces[0].start), Span(pieces[0].start, pieces[-1].end)
     while node != NOWHERE and tree.ends[node] < extent.end:
         node = tree.parents[node]
     if node == NOWHERE:

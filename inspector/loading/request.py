@@ -1,8 +1,10 @@
 """What to ask a server for."""
 
 from base64 import b64encode
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from inspector.errors import InspectorError
 from inspector.loading.response import Headers
 
 
@@ -23,3 +25,11 @@ def basic_authorization(user_and_password: str) -> str:
 def to_bytes(text: str) -> bytes:
     """Return UTF-8, in which bytes that came from a shell and are no UTF-8 are themselves again."""
     return text.encode(errors="surrogateescape")
+
+
+def header_mapping(lines: Iterable[str]) -> dict[str, str]:
+    """Return headers by name, given each as `Name: value`."""
+    parts = [line.partition(":") for line in lines]
+    if not all(name.strip() and colon for name, colon, _ in parts):
+        raise InspectorError("Write each header as 'Name: value'.")
+    return {name.strip(): value.strip() for name, _, value in parts}

@@ -2,15 +2,17 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, NamedTuple
 
 from inspector.parsing import tree as trees
 from inspector.parsing.attributes import read_attributes
+from inspector.parsing.names import WHITE_SPACE
 from inspector.parsing.stream import read_doctype
 from inspector.parsing.strings import Strings
-from inspector.parsing.tokens import DOCTYPE, END, KIND_NAMES, START, Tokens
+from inspector.parsing.tokens import DOCTYPE, END, KIND_NAMES, START, TEXT, Tokens
 from inspector.parsing.tree import Tree
 from inspector.spans import NOWHERE, Span
 
@@ -61,6 +63,29 @@ class Events:
     def is_stray(self, index: int) -> bool:
         """Say whether an event is an end tag that closed nothing."""
         return index in self.loose and self.tokens.kinds[index] == END
+
+    def matching(self, kind: str = "", words: str = "", *, blanks: bool = False) -> "array[int]":
+        """Return the events of one kind, or of any, that hold `words`; blank text only if `blanks`."""
+        tokens, source, words = self.tokens, self.tree.source, words.casefold()
+        found: Iterable[int] = range(len(self))
+        if kind == "stray":
+            found = filter(self.is_stray, sorted(self.loose))
+        elif kind:
+            found = compress(found, map(KIND_NAMES.index(kind).__eq__, tokens.kinds))
+        if not blanks:
+            found = (i for i in found if tokens.kinds[i] != TEXT or tokens.values[i].strip(WHITE_SPACE))
+        if words:
+            found = (
+                i
+                for i in found
+                if words in tokens.values[i].casefold() or words in tokens.span(i).slice(source).casefold()
+            )
+        return array("i", found)
+
+    def node_at(self, offset: int) -> int:
+        """Return the node that a character of source is part of, or is inside; else `NOWHERE`."""
+        token = self.tokens.at(offset)
+        return NOWHERE if token is None else self.nodes[token]
 
     def around(self, index: int) -> int:
         """Return the innermost element around an event."""

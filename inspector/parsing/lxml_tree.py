@@ -74,7 +74,7 @@ class _Builder:
         parts.append(source[position:])
         # From here on, the very steps that parsel takes.
         body = "".join(parts).strip().replace("\0", "").encode() or b"<html/>"
-        parser = etree.HTMLParser(recover=True, encoding="utf-8", huge_tree=True)  # type: ignore[call-arg]
+        parser = etree.HTMLParser(recover=True, encoding="utf-8", huge_tree=True)
         root = etree.fromstring(body, parser)
         return etree.fromstring(b"<html/>", parser) if root is None else root
 

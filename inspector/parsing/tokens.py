@@ -49,7 +49,7 @@ class Tokens:
     def parts(self, source: str, index: int, ranges: list[Span]) -> list[Span] | None:
         """Return the source of some ranges of a text token's value."""
         alignment = align(source, [self.span(index)], self.values[index])
-        return alignment and [alignment.to_source(*part) for part in ranges]
+        return [alignment.to_source(*part) for part in ranges] if alignment else None
 
 
 def scan(source: str, dialect: Dialect = lxml_dialect) -> Tokens:

@@ -1,0 +1,129 @@
+"""The panels, as three groups of tabbed docks below the panes."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from inspector.ui.file_dialogs import FileDialogs
+from inspector.ui.panels.check import CheckPanel
+from inspector.ui.panels.details import DetailsPanel, ResponsePanel
+from inspector.ui.panels.filter import FilterPanel
+from inspector.ui.panels.find_value import FindValuePanel
+from inspector.ui.panels.pages import PagesPanel
+from inspector.ui.panels.problems import ProblemsPanel
+from inspector.ui.panels.query import QueryPanel
+from inspector.ui.panels.recipe import RecipePanel
+from inspector.ui.panels.records import RecordsPanel
+from inspector.ui.panels.scratch import ScratchPanel
+from inspector.ui.panels.tags import TagsPanel
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.timers import after_pause
+
+_SHARES = (0.24, 0.37, 0.39)  # Of the window's width, for each group.
+_HEIGHT = 0.39
+_ON_DEMAND = ("Pages", "Scratch", "Check")
+_BOTTOM = Qt.DockWidgetArea.BottomDockWidgetArea
+
+
+class Docks:
+    def __init__(self, window: QMainWindow, bench: Workbench, files: FileDialogs) -> None:
+        self._window = window
+        self.tags, self.find_value, self.pages = TagsPanel(bench), FindValuePanel(bench), PagesPanel(bench)
+        self.filter, self.query = FilterPanel(bench, files), QueryPanel(bench)
+        self.recipe, self.scratch = RecipePanel(bench, files), ScratchPanel(bench)
+        self.records, self.details = RecordsPanel(bench, files), DetailsPanel(bench.state)
+        self.problems, self.response, self.check = (
+            ProblemsPanel(bench),
+            ResponsePanel(bench.state),
+            CheckPanel(bench),
+        )
+        groups: list[dict[str, QWidget]] = [
+            {"Tags": self.tags, "Find value": self.find_value, "Pages": self.pages},
+            {"Filter": self.filter, "Query": self.query, "Recipe": self.recipe, "Scratch": self.scratch},
+            {
+                "Records": self.records,
+                "Details": self.details,
+                "Problems": self.problems,
+                "Response": self.response,
+                "Check": self.check,
+            },
+        ]
+        self.is_unlocked = False
+        self._retitle = after_pause(window, 0, self._show_titles)
+        self._groups = [[self._dock(title, panel) for title, panel in group.items()] for group in groups]
+        self.by_title = {dock.objectName(): dock for group in self._groups for dock in group}
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        window.setDockOptions(
+            QMainWindow.DockOption.AllowTabbedDocks | QMainWindow.DockOption.AllowNestedDocks
+        )
+        window.setDocumentMode(True)
+        self.reset()
+
+        self.problems.counted.connect(self._count_problems)
+        bench.state.panel_wanted.connect(self.bring_forward)
+        bench.opener.listed.connect(
+            lambda: self.bring_forward("Pages") if bench.opener.listing else self._put_away("Pages")
+        )
+        bench.opener.left_scratch.connect(lambda: self._put_away("Scratch"))
+
+    def reset(self) -> None:
+        window, firsts = self._window, [group[0] for group in self._groups]
+        for dock in self.by_title.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        for first in firsts:
+            window.addDockWidget(_BOTTOM, first, Qt.Orientation.Horizontal)
+            first.show()
+        for group in self._groups:
+            for before, dock in pairwise(group):
+                window.tabifyDockWidget(before, dock)
+                dock.setVisible(dock.objectName() not in _ON_DEMAND)
+            group[0].raise_()
+        self._show_titles()
+        window.resizeDocks(
+            firsts, [int(share * window.width()) for share in _SHARES], Qt.Orientation.Horizontal
+        )
+        window.resizeDocks(firsts, [int(_HEIGHT * window.height())] * len(firsts), Qt.Orientation.Vertical)
+
+    def restore(self, layout: bytes) -> None:
+        self._window.restoreState(layout)
+        for title in _ON_DEMAND:
+            self._put_away(title)
+
+    def bring_forward(self, title: str) -> None:
+        self.by_title[title].show()
+        self.by_title[title].raise_()
+
+    def focus(self, title: str) -> None:
+        self.bring_forward(title)
+        if panel := self.by_title[title].widget():
+            panel.setFocus()
+
+    def set_unlocked(self, is_unlocked: bool) -> None:
+        self.is_unlocked = is_unlocked
+        self._show_titles()
+
+    def _put_away(self, title: str) -> None:
+        self.by_title[title].hide()
+
+    def _dock(self, title: str, panel: QWidget) -> QDockWidget:
+        dock = QDockWidget(title, self._window)
+        dock.setObjectName(title)
+        dock.setWidget(panel)
+        dock.visibilityChanged.connect(lambda: self._retitle.start())
+        return dock
+
+    def _show_titles(self) -> None:
+        """A tab names a dock already, so its title bar shows only where it is needed to name or move it."""
+        for dock in self.by_title.values():
+            has_tab = any(not other.isHidden() for other in self._window.tabifiedDockWidgets(dock))
+            blank = dock.titleBarWidget()
+            if has_tab and not self.is_unlocked and not blank:
+                dock.setTitleBarWidget(QWidget(dock))
+            elif blank and (self.is_unlocked or not has_tab) and not dock.isHidden():
+                dock.setTitleBarWidget(None)  # type: ignore[arg-type]
+                blank.deleteLater()
+
+    def _count_problems(self, count: int) -> None:
+        self.by_title["Problems"].setWindowTitle(f"Problems ({count:,})" if count else "Problems")

@@ -1,0 +1,161 @@
+"""Asks the user for files and addresses, and carries out what was asked."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QWidget
+
+from inspector.errors import InspectorError
+from inspector.extraction.recipe import Recipe
+from inspector.extraction.spider import spider_code
+from inspector.extraction.stored_file import ChangedOutside, StoredFile
+from inspector.loading.addresses import is_remote
+from inspector.loading.request import header_mapping
+from inspector.ui.resources import SAMPLE_PAGE
+from inspector.ui.state.opener import Origin
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.widgets.banner import Banner
+
+EXPORTS = {"csv": "CSV", "json": "JSON", "jsonl": "JSON Lines"}
+
+_PAGES = (
+    "Pages and captures (*.htm *.html *.xhtml *.json *.gz *.har *.warc *.mht *.mhtml *.txt);;All files (*)"
+)
+_RECIPES = "Recipes (*.toml);;All files (*)"
+_FILTERS = "Filters (*.sfl);;All files (*)"
+
+
+class FileDialogs:
+    def __init__(self, window: QWidget, bench: Workbench, banner: Banner) -> None:
+        self._window, self._bench, self._banner = window, bench, banner
+        self._state, self._draft = bench.state, bench.draft
+
+    def open_page(self) -> None:
+        if path := self._to_open("Open a page or a capture", _PAGES):
+            self.open_any(path)
+
+    def open_folder(self) -> None:
+        if path := QFileDialog.getExistingDirectory(
+            self._window, "Open a folder or a Scrapy cache", self._folder()
+        ):
+            self._bench.opener.open(path)
+
+    def open_url(self) -> None:
+        prompt = "A URL, with a header such as  User-Agent: my-bot  on each further line; or a cURL command:"
+        text, _ = QInputDialog.getMultiLineText(self._window, "Open a URL", prompt)
+        url, *lines = text.strip().splitlines() or [""]
+        if url.lower().startswith(("http://", "https://")):
+            self._bench.opener.open(url, headers=header_mapping(line for line in lines if line.strip()))
+        elif url:
+            self._bench.opener.open(text.strip())
+
+    def open_sample(self) -> None:
+        self._bench.opener.open(str(SAMPLE_PAGE))
+        self._draft.open_sample()
+
+    def open_any(self, source: str) -> None:
+        """Open a page, or by its suffix a recipe or a filter."""
+        suffix = "" if is_remote(source) else Path(source).suffix.lower()
+        openers = {".toml": self._draft.open_recipe, ".sfl": self._draft.open_script}
+        openers.get(suffix, self._bench.opener.open)(source)
+
+    def open_dropped(self, data: QMimeData | None) -> None:
+        """Open what was dropped or pasted: files, a URL, a path, a cURL command or markup."""
+        text = data.text() if data else ""
+        if data and data.hasUrls():
+            for url in data.urls():
+                self.open_any(url.toLocalFile() or url.toString())
+        elif is_remote(text) or os.path.exists(text.strip()):  # noqa: PTH110  # Path's raises on a long name.
+            self.open_any(text.strip())
+        elif text.strip():
+            self._bench.opener.open_text(Origin("Pasted text"), text)
+        else:
+            raise InspectorError("There is no text or file to open in the clipboard.")
+
+    def open_filter(self) -> None:
+        if path := self._to_open("Open a filter", _FILTERS):
+            self._draft.open_script(path)
+            self._state.panel_wanted.emit("Filter")
+
+    def open_recipe(self) -> None:
+        if path := self._to_open("Open a recipe", _RECIPES):
+            self._draft.open_recipe(path)
+
+    def save_filter(self, *, anew: bool = False) -> None:
+        draft = self._draft
+        save_as = partial(self.save_filter, anew=True)
+        self._save(
+            draft.script_file, anew, "filter.sfl", _FILTERS, draft.save_script, draft.open_script, save_as
+        )
+
+    def save_recipe(self, *, anew: bool = False) -> None:
+        draft = self._draft
+        save_as = partial(self.save_recipe, anew=True)
+        self._save(draft.file, anew, "recipe.toml", _RECIPES, draft.save_recipe, draft.open_recipe, save_as)
+
+    def export(self, component: str | None, format: str) -> None:
+        if self._bench.filtering.outcome is None or self._bench.filtering.is_stale:
+            raise InspectorError("There is nothing to export until the filter runs without an error.")
+        if path := self._to_save(f"{component or 'records'}.{format}", f"{EXPORTS[format]} (*.{format})"):
+            self._bench.filtering.export(component, format, path)
+
+    def copy_spider(self) -> None:
+        if not self._draft.recipe.components and not self._draft.script.strip():
+            raise InspectorError("A spider needs a recipe with a component, or a filter.")
+        url = self._state.document.content.response.url if self._state.document else None
+        QApplication.clipboard().setText(spider_code(Recipe.parse(self._draft.text), url))
+        self._state.said.emit("Copied a Scrapy spider that runs this recipe.")
+
+    def check_files(self) -> None:
+        if paths := QFileDialog.getOpenFileNames(
+            self._window, "Check pages or captures", self._folder(), _PAGES
+        )[0]:
+            self._bench.checking.check(paths)
+
+    def check_folder(self) -> None:
+        if path := QFileDialog.getExistingDirectory(
+            self._window, "Check a folder or a Scrapy cache", self._folder()
+        ):
+            self._bench.checking.check([path])
+
+    def _save(
+        self,
+        file: StoredFile | None,
+        anew: bool,
+        name: str,
+        kinds: str,
+        save: Callable[[StoredFile, bool], None],
+        load: Callable[[str], None],
+        save_as: Callable[[], None],
+    ) -> None:
+        is_chosen = anew or file is None  # The dialog then asks before replacing a file.
+        if anew or file is None:
+            if not (path := self._to_save(str(file.path) if file else name, kinds)):
+                return
+            file = StoredFile(path)
+        try:
+            save(file, is_chosen)
+            self._state.said.emit(f"Saved {file.path}")
+        except ChangedOutside as error:
+            choices: dict[str, Callable[[], object]] = {
+                "Load it": partial(load, str(file.path)),
+                "Overwrite": partial(save, file, True),
+                "Save as…": save_as,
+            }
+            self._banner.show_message(error.message, choices)
+
+    def _folder(self) -> str:
+        return str(Path(self._state.settings.source).parent.absolute()) if self._state.settings.source else ""
+
+    def _to_open(self, title: str, kinds: str) -> str:
+        return QFileDialog.getOpenFileName(self._window, title, self._folder(), kinds)[0]
+
+    def _to_save(self, name: str, kinds: str) -> str:
+        path = QFileDialog.getSaveFileName(self._window, "Save", str(Path(self._folder(), name)), kinds)[0]
+        opened = self._bench.opener.origin.path
+        if path and opened and Path(path).resolve() == Path(opened).resolve():
+            raise InspectorError(f"{path} is the page that is open. Choose another name.")
+        return path

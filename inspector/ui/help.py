@@ -1,0 +1,161 @@
+"""What the Help menu shows: the manual, the shortcuts and the versions."""
+
+import platform
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl, qVersion
+from PySide6.QtGui import QAction, QKeySequence, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextTable
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QListWidget, QTextBrowser, QWidget
+
+from inspector import __version__
+from inspector.ui.resources import RESOURCES
+from inspector.ui.theme import code_font, colour, icon
+from inspector.ui.widgets.controls import STRETCH, column, row
+from inspector.ui.widgets.report import Html, Report, bold, grid, inked, paragraph
+
+MANUAL = (
+    "tutorial",
+    "window",
+    "views",
+    "sfl",
+    "recipes",
+    "why-selectors-fail",
+    "page-problems",
+    "inputs",
+    "commands-and-library",
+    "architecture",
+    "performance",
+)
+_OTHER_KEYS = {
+    "Cancel work, close a find bar, or stop picking fields": "Esc",
+    "Complete a word in the filter or a query": "Ctrl+Space",
+    "Close, open or expand all in a tree": "Left, Right, *",
+    "Edit a cell of the recipe": "F2",
+}
+
+
+def versions() -> str:
+    import parsel
+    from lxml import etree
+
+    libxml2 = ".".join(map(str, etree.LIBXML_VERSION))
+    return (
+        f"Scrape Inspector {__version__}\n"
+        f"lxml {etree.__version__}, libxml2 {libxml2}, parsel {parsel.__version__}\n"
+        f"Python {platform.python_version()}, Qt {qVersion()}, {platform.system()} {platform.machine()}"
+    )
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Scrape Inspector manual")
+        self.contents = QListWidget()
+        self.contents.setAccessibleName("Pages of the manual")
+        self.contents.addItems(
+            [_path(name).read_text("utf-8").partition("\n")[0].lstrip("# ") for name in MANUAL]
+        )
+        self.contents.setSpacing(2)
+        self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 24)
+        self.page = QTextBrowser(openLinks=False)
+        self.page.setAccessibleName("Manual")
+        self.page.document().setDocumentMargin(16)
+        self.setLayout(row(self.contents, self.page, margin=6))
+        self.resize(self.screen().availableSize().boundedTo(parent.size()) * 0.85)
+        self.contents.currentRowChanged.connect(self._show)
+        self.page.anchorClicked.connect(self._follow)
+
+    def open_at(self, name: str) -> None:
+        self.contents.setCurrentRow(MANUAL.index(name))
+        self.show()
+        self.raise_()
+
+    def _follow(self, url: QUrl) -> None:
+        """Go to a page of the manual, and to a heading there. Nothing else is opened."""
+        if url.isRelative() and (name := Path(url.path()).stem) in MANUAL:
+            self.open_at(name)
+        block = self.page.document().firstBlock()
+        while url.hasFragment() and block.isValid():
+            if (
+                block.blockFormat().headingLevel()
+                and block.text().lower().replace(" ", "-") == url.fragment()
+            ):
+                top = self.page.document().documentLayout().blockBoundingRect(block).top()
+                self.page.verticalScrollBar().setValue(int(top))
+            block = block.next()
+
+    def _show(self, index: int) -> None:
+        self.page.setSearchPaths([str(RESOURCES / "docs")])
+        self.page.setMarkdown(_path(MANUAL[index]).read_text("utf-8"))
+        document = self.page.document()
+        for frame in document.rootFrame().childFrames():
+            if isinstance(frame, QTextTable):
+                table = frame.format()
+                table.setCellPadding(4)
+                table.setBorderBrush(colour("border"))
+                frame.setFormat(table)
+        block = document.firstBlock()
+        while block.isValid():
+            _style(QTextCursor(block))
+            block = block.next()
+
+
+def _path(name: str) -> Path:
+    return RESOURCES / "docs" / f"{name}.md"
+
+
+def _style(cursor: QTextCursor) -> None:
+    """Qt's own Markdown styles leave headings cramped and code unmarked."""
+    block, fixed = QTextBlockFormat(), QTextCharFormat()
+    if cursor.blockFormat().headingLevel():
+        block.setTopMargin(18)
+        block.setBottomMargin(6)
+    elif cursor.blockFormat().hasProperty(QTextBlockFormat.Property.BlockCodeLanguage):
+        block.setBackground(colour("window"))
+        block.setNonBreakableLines(False)
+    cursor.mergeBlockFormat(block)
+    fixed.setFontFamilies(code_font().families())
+    fixed.setFontPointSize(cursor.document().defaultFont().pointSizeF())
+    start = cursor.position()
+    for part in cursor.block().textFormats():
+        if part.format.fontFixedPitch() or part.format.fontFamilies():
+            cursor.setPosition(start + part.start)
+            cursor.setPosition(start + part.start + part.length, QTextCursor.MoveMode.KeepAnchor)
+            cursor.mergeCharFormat(fixed)
+
+
+def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> QDialog:
+    keys = {
+        action.iconText().rstrip("…"): action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        for action in actions
+        if not action.shortcut().isEmpty()
+    }
+    listing = Report(
+        "Shortcuts", lambda: [grid([bold(key), name] for name, key in (keys | _OTHER_KEYS).items())]
+    )
+    return _show_dialog(parent, "Shortcuts", listing, height=36)
+
+
+def show_about(parent: QWidget) -> QDialog:
+    def write() -> Iterator[Html]:
+        name, _, others = versions().partition("\n")
+        yield paragraph(bold(name))
+        yield paragraph("See a page as your scraper sees it, and learn why a selector fails.")
+        yield paragraph(inked("dim", others))
+
+    picture = QLabel()
+    picture.setPixmap(icon("scrape-inspector").pixmap(72))
+    return _show_dialog(parent, "About Scrape Inspector", Report("About", write), picture, height=11)
+
+
+def _show_dialog(parent: QWidget, title: str, report: Report, *beside: QWidget, height: int) -> QDialog:
+    dialog, buttons = QDialog(parent), QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLayout(column(row(column(*beside, STRETCH), report), buttons, margin=8))
+    dialog.resize(36 * dialog.fontMetrics().height(), height * dialog.fontMetrics().height())
+    buttons.rejected.connect(dialog.reject)
+    report.rewrite()
+    dialog.show()
+    return dialog

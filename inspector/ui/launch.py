@@ -1,0 +1,109 @@
+"""Starts the application with what the command line names."""
+
+import os
+import signal
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QStandardPaths, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from inspector import __version__
+from inspector.errors import InspectorError
+from inspector.loading.sources import open_source
+from inspector.ui.resources import SAMPLE_PAGE
+from inspector.ui.settings import load_settings
+from inspector.ui.state.opener import Origin
+from inspector.ui.theme import icon
+from inspector.ui.window import Window
+from inspector.worker.desk import PageBytes
+
+
+def open_window(options: Namespace) -> int:
+    """Run until the window is closed, or its screenshot is saved. Return the exit status."""
+    if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        if not options.screenshot:
+            raise InspectorError("There is no display for the window. The commands need none: see --help.")
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    application = QApplication(["scrape-inspector"])
+    application.setApplicationName("scrape-inspector")
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("scrape-inspector")
+    application.setStyle("Fusion")  # The one style that takes our palette on every system.
+    path = Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppConfigLocation), "settings.json"
+    )
+    window = Window(load_settings(path), None if options.screenshot else path)
+    application.setWindowIcon(icon("scrape-inspector"))
+    failures: list[BaseException] = []
+
+    def report(error: BaseException) -> None:
+        """Every exception that reaches the event loop ends here."""
+        failures.append(error)
+        window.notices.report(error)
+
+    sys.excepthook = lambda _, error, __: report(error)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's own handler would wait for the next event.
+    if sys.platform == "darwin":
+        application.installEventFilter(_FromFinder(window))
+    try:
+        start(window, options)
+    except InspectorError as error:
+        report(error)
+    window.show()
+    if options.screenshot:
+        window.bench.state.complained.connect(failures.append)
+        window.bench.state.background.faulted.connect(failures.append)
+        when_settled = QTimer(window, interval=20)
+        when_settled.timeout.connect(lambda: window.is_settled and application.exit())
+        when_settled.start()
+    application.exec()
+    sys.excepthook = sys.__excepthook__
+    is_saved = not options.screenshot or bool(failures) or window.grab().save(options.screenshot, "PNG")
+    window.close()
+    if options.screenshot and failures:
+        raise failures[0]
+    if not is_saved:
+        raise InspectorError(f"Cannot save the screenshot as {options.screenshot}.")
+    return 0
+
+
+def start(window: Window, options: Namespace) -> None:
+    """Open what was named, or else the last file, or else the sample."""
+    bench, settings = window.bench, window.bench.state.settings
+    bench.state.set_parser(options.parser or settings.parser)
+    source = options.source or ""
+    is_page = source and Path(source).suffix.lower() not in (".toml", ".sfl")
+    if source == "-":
+        capture = open_source(source)
+        response = capture.read(capture.default if options.page is None else options.page)
+        bench.opener.open_content(Origin("Standard input"), PageBytes(response, options.encoding))
+    elif is_page:
+        bench.opener.open(source, index=options.page, encoding=options.encoding)
+    elif os.path.exists(settings.source):  # noqa: PTH110  # Path's raises on a long name.
+        bench.opener.open(settings.source, index=None if settings.page < 0 else settings.page)
+    else:
+        bench.opener.open(str(SAMPLE_PAGE))
+        if not (bench.draft.recipe.components or bench.draft.script):
+            bench.draft.open_sample()
+    if options.recipe:
+        bench.draft.open_recipe(options.recipe)
+    if source and not is_page:
+        window.files.open_any(source)
+    if options.filter is not None:
+        bench.draft.set_script(options.filter)
+
+
+class _FromFinder(QObject):
+    """macOS hands over a file as an event, and not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.files.open_any(event.file())
+        return False

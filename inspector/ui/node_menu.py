@@ -1,0 +1,75 @@
+"""The menu of whatever is selected: selectors for it, and ways into the recipe."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from inspector.content.selection import Selection, in_text
+from inspector.extraction.suggestions import Suggestion
+from inspector.spans import Span
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.widgets.controls import caption, counted
+
+
+class NodeMenu(QMenu):
+    """It opens at once, and gains its selectors when the worker has run them."""
+
+    def __init__(self, parent: QWidget, bench: Workbench, to_scratch: Callable[[], None]) -> None:
+        super().__init__(parent)
+        self._bench, self._state, self._building = bench, bench.state, bench.building
+        self._to_scratch = to_scratch
+        self._point = QPoint()
+        self._building.selectors.changed.connect(lambda: self._show() if self.isVisible() else None)
+
+    def open_at(self, point: QPoint) -> None:
+        if self._state.selection.caret is not None:
+            self._point = point
+            self._building.find_selectors()
+            self._show()
+
+    def _show(self) -> None:
+        self.clear()
+        self._add_recipe_actions()
+        self.addSeparator()
+        selection, text = self._state.selection, self._state.text.value
+        self._add_copy("Copy source", selection.extent, self._state.source)
+        self._add_copy("Copy text", in_text(selection, text) if text else None, text.text if text else "")
+        self.addAction("Edit as a scratch page", self._to_scratch)
+        self.addSeparator()
+        result, examples = self._building.selectors, self._building.examples
+        if found := result.value:
+            self._add_selectors("This one", found.this_one, examples)
+            self._add_selectors("All like this", found.all_like, [selection])
+            self._add_selectors(
+                f"All like this and the {counted(len(examples), 'example')} before",
+                found.refined,
+                [*examples, selection],
+            )
+        else:
+            self.addAction(caption(result.excuse(), 100)).setEnabled(False)
+        self.popup(self._point)
+
+    def _add_recipe_actions(self) -> None:
+        if component := self._bench.draft.component:
+            self.addAction(caption(f"Add as a field of {component}"), self._building.field_from_selection)
+        self.addAction("Make a component of all like this", self._building.component_from_selection)
+
+    def _add_copy(self, label: str, span: Span | None, text: str) -> None:
+        action = self.addAction(
+            label, lambda: QApplication.clipboard().setText(span.slice(text) if span else "")
+        )
+        action.setEnabled(span is not None)
+
+    def _add_selectors(self, title: str, suggestions: list[Suggestion], examples: list[Selection]) -> None:
+        if suggestions:
+            self.addSection(title)
+        for suggestion in suggestions:
+            label = f"{caption(suggestion.query[0].argument)}\t{counted(suggestion.count, 'hit')}"
+            self.addAction(label, partial(self._use, suggestion, examples))
+
+    def _use(self, suggestion: Suggestion, examples: list[Selection]) -> None:
+        self._building.examples = examples
+        self._bench.querying.put(suggestion.query)
+        self._state.panel_wanted.emit("Query")

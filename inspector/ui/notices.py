@@ -1,0 +1,57 @@
+"""The two banners above the panes: errors, and the page's health."""
+
+import traceback
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QApplication
+
+from inspector.errors import InspectorError
+from inspector.ui.help import versions
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.widgets.banner import Banner
+from inspector.worker.client import Bug
+
+
+class Notices:
+    def __init__(self, bench: Workbench) -> None:
+        self.errors = Banner("Error", is_loud=True)
+        self.health = Banner("Page health", is_loud=False)
+        self._bench = bench
+        self._ends_with_page = False
+        bench.state.complained.connect(self.report)
+        bench.opener.result.changed.connect(self._on_opening)
+        bench.diagnosis.health.changed.connect(self._on_health)
+        for background in bench.backgrounds:
+            background.faulted.connect(self.report)
+
+    def report(self, error: BaseException) -> None:
+        """Show any exception. One that bad input does not explain comes with a report to copy."""
+        if not isinstance(error, InspectorError):
+            error = Bug("".join(traceback.format_exception(error)))
+        choices = {}
+        if isinstance(error, Bug):
+            choices["Copy report"] = partial(
+                QApplication.clipboard().setText, f"{versions()}\n\n{error.report}"
+            )
+        self.errors.show_message(error.message, choices)
+        self._ends_with_page = not choices
+
+    def _on_opening(self) -> None:
+        if self._ends_with_page and self._bench.opener.result.error is None:
+            self.errors.hide()
+
+    def _on_health(self) -> None:
+        findings = sorted(
+            self._bench.diagnosis.health.value or (), key=lambda each: each.severity != "warning"
+        )
+        if not findings:
+            self.health.hide()
+            return
+        choices: dict[str, Callable[[], object]] = {
+            f"Try {name}": partial(self._bench.opener.set_encoding, name)
+            for name in findings[0].encodings[:2]
+        }
+        more = f"{len(findings) - 1} more" if len(findings) > 1 else "Details"
+        choices[more] = partial(self._bench.state.panel_wanted.emit, "Problems")
+        self.health.show_message(findings[0].message, choices)

@@ -1,0 +1,107 @@
+"""The Check panel: a matrix of pages by fields, with the pages that stand out first."""
+
+from PySide6.QtWidgets import QWidget
+
+from inspector.extraction.page_reports import PageReport, Ranked
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.widgets.cells import Cell, Piece, plain
+from inspector.ui.widgets.controls import Note, button, column, counted, one_line, row
+from inspector.ui.widgets.table import Table
+
+_FIRST = 2  # The column of the first component.
+
+
+class CheckPanel(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench, self._checking = bench, bench.checking
+        self._rows: list[Ranked] = []
+        self._parts: list[tuple[str, str | None]] = []
+        self._explained: tuple[str, str | None] | None = None
+        self.status = Note()
+        self.again = button(
+            "Check the same pages with the recipe as it is now", self._check_again, "reload", "Check again"
+        )
+        self.stop = button("Stop checking", self._checking.background.cancel, "close", "Stop")
+        self.matrix = Table("Pages by fields", self._cell, by_cell=True)
+        self.matrix.placeholder = "Choose Recipe › Check to run the recipe on many pages."
+        controls = row(self.status, self.stop, self.again)
+        controls.setStretch(0, 1)
+        self.setLayout(column(controls, self.matrix))
+        self.setFocusProxy(self.matrix)
+        self._show()
+
+        self.matrix.chosen.connect(self._on_cell)
+        self._checking.changed.connect(self._show)
+        bench.opener.result.changed.connect(self._explain)
+
+    def _check_again(self) -> None:
+        self._checking.check(self._checking.sources)
+
+    def _show(self) -> None:
+        checking, matrix = self._checking, self._checking.matrix
+        parts = [
+            (name, key) for name, each in checking.recipe.components.items() for key in (None, *each.fields)
+        ]
+        if parts != self._parts:
+            self._parts = parts
+            headers = [f"{name}\n{key or 'records'}" for name, key in parts]
+            widths = [max(6, *map(len, header.split("\n"))) + 1 for header in headers]
+            self.matrix.set_columns(["Page", "Stands out", *headers], [22, 26, *widths])
+        self._rows = matrix.rows if matrix else []
+        self.matrix.fill(len(self._rows), keep_place=True)
+        self.stop.setVisible(checking.result.is_pending)
+        self.again.setVisible(bool(checking.sources) and not checking.result.is_pending)
+        faults = sum(bool(each.report.faults) for each in self._rows)
+        if matrix:
+            done = f"{len(self._rows):,} of " * (len(self._rows) < matrix.listing.total) + counted(
+                matrix.listing.total, "page"
+            )
+            summary = [f"{done} checked, {faults:,} with faults.", *matrix.listing.notes]
+            self.status.say(" ".join(summary), "error" if faults else "text")
+        else:
+            self.status.say(checking.result.excuse())
+        self.matrix.placeholder = checking.result.excuse(self.matrix.placeholder)
+
+    def _cell(self, row: int, column: int) -> Cell:
+        report, reason = self._rows[row]
+        if column == 0:
+            return Cell([Piece(one_line(report.name[-200:]))], report.name, keeps_end=True)
+        if column == 1:
+            return plain(
+                "⚠ " * bool(report.faults) + one_line(reason),
+                "error" if report.faults else "warning",
+                tip=reason,
+            )
+        return _count_cell(report, *self._parts[column - _FIRST])
+
+    def _on_cell(self, row: int, column: int) -> None:
+        self._explained = self._parts[column - _FIRST] if column >= _FIRST else None
+        self._checking.open_page(self._rows[row].report)
+
+    def _explain(self) -> None:
+        """Once the cell's page is open, put its query into the Query panel."""
+        part, self._explained = self._explained, None
+        component = part and self._bench.draft.recipe.components.get(part[0])
+        if (
+            part
+            and component
+            and part[1] in (None, *component.fields)
+            and not self._bench.opener.result.error
+        ):
+            self._bench.querying.take_from_recipe(*part)
+
+
+def _count_cell(report: PageReport, component: str, field: str | None) -> Cell:
+    if (counts := report.components.get(component)) is None:
+        return Cell()
+    if field is None:
+        ink, ground = ("text", None) if counts.records else ("error", "problem")
+        return Cell([Piece(f"{counts.records:,}", ink)], ground=ground, to_right=True)
+    count = counts.fields[field]
+    if not count.records:
+        return plain("–", "dim", to_right=True)
+    tip = f"{count.filled:,} filled, {count.missing:,} missing, {count.unreadable:,} unreadable"
+    ground = "problem" if count.is_fault else "match" if count.filled < count.records else None
+    rate = "⚠ " * count.is_fault + f"{100 * count.filled // count.records}%"
+    return Cell([Piece(rate, "error" if count.is_fault else "text")], tip, ground, to_right=True)

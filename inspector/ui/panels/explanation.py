@@ -1,0 +1,59 @@
+"""Writes an explanation into a report: the causes, the fixes, and the count at each step."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QApplication
+
+from inspector.diagnosis.explain import Explanation, Fix, StepCount
+from inspector.extraction.query import Query
+from inspector.ui.state.page_state import State
+from inspector.ui.widgets.controls import counted, one_line
+from inspector.ui.widgets.report import Html, Report, bold, code, grid, inked, paragraph
+
+_SHOWN_VALUES = 4
+_INDENT = 14  # Pixels.
+
+
+def query_label(query: Query) -> str:
+    """Return a query in one line: the first step's argument, and the others with their kinds."""
+    steps = [f"{kind}: {argument}" if argument else kind for kind, argument in query]
+    if query and query[0].kind in ("css", "xpath"):
+        steps[0] = query[0].argument
+    return "  →  ".join(steps)
+
+
+def write_explanation(
+    report: Report, explanation: Explanation, state: State, apply: Callable[[Fix], object]
+) -> Iterator[Html]:
+    for cause in explanation.causes:
+        place = state.position(cause.span and cause.span.start)
+        link = report.link(f"Show {place}", partial(state.select_source, [cause.span])) if place else ""
+        yield paragraph(inked("error", "⚠ "), cause.message, " ", link, gap=2)
+    if not explanation.causes:
+        yield paragraph(
+            "This query works. If it gives the wrong values, name the right ones under Expect.", gap=2
+        )
+    for fix in explanation.fixes:
+        copy = report.link("Copy code", partial(QApplication.clipboard().setText, fix.code))
+        yield paragraph(bold(report.link("Apply", partial(apply, fix))), "  ", bold(fix.summary), "  ", copy)
+        yield paragraph(code(one_line(query_label(fix.query or fix.within), 400)), indent=_INDENT, gap=0)
+        values = ", ".join(one_line(repr(value), 50) for value in fix.values[:_SHOWN_VALUES])
+        more = ", …" * (len(fix.values) > _SHOWN_VALUES)
+        yield paragraph(
+            inked("good", f"{counted(len(fix.values), 'value')}: {values}{more}"), indent=_INDENT, gap=0
+        )
+    if explanation.steps:
+        yield grid([[inked("dim", name) for name in ("lxml", "browser", "step")], *_steps(explanation.steps)])
+
+
+def _steps(steps: list[StepCount]) -> Iterator[list[str]]:
+    dead = None if steps[-1].lxml else next(step for step in steps if not step.lxml)
+    for step in steps:
+        ink = "error" if step is dead else "text" if step.lxml == step.browser else "warning"
+        note = "  ← nothing from here on" * (step is dead)
+        yield [
+            inked(ink, f"{step.lxml:,}"),
+            f"{step.browser:,}",
+            inked(ink, code(one_line(step.query, 300)), note),
+        ]

@@ -1,0 +1,80 @@
+"""The Find value panel: every place in the page that holds what the browser shows."""
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from inspector.diagnosis.findings import Place
+from inspector.ui.panels.explanation import query_label
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.timers import TYPING_PAUSE, after_pause
+from inspector.ui.widgets.cells import Cell, plain
+from inspector.ui.widgets.controls import Note, button, column, counted, line_edit, one_line, row
+from inspector.ui.widgets.table import Table
+
+_PURPOSE = (
+    "Paste a value that the browser shows, to get each place that holds it and a query that extracts it."
+)
+
+
+class FindValuePanel(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench, self._state, self._search = bench, bench.state, bench.diagnosis.search
+        self.value = line_edit("Value to find", "A price, a name, a date…")
+        self.value.setText(self._state.settings.wanted_value)
+        self.value.setClearButtonEnabled(True)
+        self.count = Note()
+        self.use = button("Put this place's query into the Query panel", self._use, text="Use query")
+        self.copy = button("Copy as parsel code", self._copy, "copy")
+        self.places = Table("Places", self._cell)
+        self.places.set_columns(("Where", "Query", "Gives"), (14, 0, 16))
+        self.places.copied = lambda row, _: self._place(row).code
+        self.setLayout(column(row(self.value, self.count, self.use, self.copy), self.places))
+        self.setFocusProxy(self.value)
+        self.pause = after_pause(self, 2 * TYPING_PAUSE, bench.diagnosis.find)
+        self._show()
+
+        self.value.textChanged.connect(self._on_typed)
+        self.places.chosen.connect(self._on_chosen)
+        self.places.opened.connect(lambda: self._use())
+        self._search.changed.connect(self._show)
+
+    def _place(self, row: int) -> Place:
+        assert self._search.value
+        return self._search.value.places[row]
+
+    def _cell(self, row: int, column: int) -> Cell:
+        place = self._place(row)
+        if column == 1:
+            return plain(one_line(query_label(place.query), 300), tip=place.code)
+        text = ", ".join(repr(value)[:300] for value in place.values[:5]) if column else place.where
+        return plain(one_line(text), "good" if column else "dim", tip=text)
+
+    def _on_typed(self, text: str) -> None:
+        self._state.remember(wanted_value=text)
+        self._state.use_matcher("find")
+        self._search.withdraw()
+        self.pause.start()
+
+    def _on_chosen(self, row: int) -> None:
+        self._state.use_matcher("find")
+        self._state.select_source([self._place(row).span])
+
+    def _use(self) -> None:
+        self._bench.querying.put(self._place(self.places.current_row).query)
+        self._state.panel_wanted.emit("Query")
+
+    def _copy(self) -> None:
+        code = self._place(self.places.current_row).code
+        QApplication.clipboard().setText(code)
+        self._state.said.emit(f"Copied {code}")
+
+    def _show(self) -> None:
+        search = self._search.value
+        count = len(search.places) if search else 0
+        self.places.placeholder = search.why_none if search else self._search.excuse(_PURPOSE)
+        self.places.fill(count)
+        self.places.horizontalHeader().setVisible(count > 0)
+        self.places.select(0 if count else None)
+        self.count.say("the first " * search.is_capped + counted(count, "place") if search else "")
+        self.use.setEnabled(count > 0)
+        self.copy.setEnabled(count > 0)

@@ -1,0 +1,135 @@
+"""The Problems panel: what is wrong with the recipe and the page, and where the two trees disagree."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
+
+from inspector.diagnosis.explain import Fix
+from inspector.diagnosis.findings import Difference, Finding
+from inspector.ui.panels.explanation import write_explanation
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.widgets.cells import Cell, Piece, plain
+from inspector.ui.widgets.controls import STRETCH, button, column, one_line, row
+from inspector.ui.widgets.report import Html, Report, paragraph
+from inspector.ui.widgets.table import Table
+from inspector.worker.diagnosing import Trouble
+
+_Problem = Trouble | Finding | Difference
+
+
+class ProblemsPanel(QWidget):
+    counted = Signal(int)
+    """How many problems are warnings."""
+    comparison_wanted = Signal()
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench, self._state, self._diagnosis = bench, bench.state, bench.diagnosis
+        self.problems: list[_Problem] = []
+        self.harmless = QCheckBox("Show harmless differences")
+        self.list = Table("Problems", self._cell)
+        self.list.set_columns(("Kind", "Problem", "Line"), (15, 0, 8))
+        self.list.horizontalHeader().hide()
+        self.detail = Report("The selected problem", self._write_detail)
+        parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        for part in (self.list, self.detail):
+            part.setMinimumHeight(2 * self.fontMetrics().height())
+            parts.addWidget(part)
+        parts.setSizes([100, 100])
+        compare = button(
+            "Show both trees side by side", self.comparison_wanted.emit, "compare", "Compare trees"
+        )
+        self.setLayout(column(row(self.harmless, STRETCH, compare), parts))
+        self.setFocusProxy(self.list)
+        self._show()
+
+        self.harmless.toggled.connect(lambda: self._show())
+        self.list.chosen.connect(self._on_chosen)
+        self._diagnosis.changed.connect(self._show)
+        self._state.opened.connect(lambda: self.update())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Being seen is the request to compare the trees of a large page."""
+        if not self._diagnosis.compares:
+            QTimer.singleShot(0, self, self._diagnosis.compare)
+
+    def _show(self) -> None:
+        diagnosis, selected = self._diagnosis, self._selected()
+        differences = diagnosis.comparison.value.differences if diagnosis.comparison.value else []
+        harmless = sum(each.harmless for each in differences)
+        self.harmless.setText(f"Show harmless differences ({harmless:,})")
+        self.harmless.setEnabled(harmless > 0)
+        found: list[_Problem] = [*(diagnosis.troubles.value or ()), *(diagnosis.health.value or ())]
+        found += [each for each in differences if self.harmless.isChecked() or not each.harmless]
+        self.problems = sorted(found, key=lambda problem: not _is_warning(problem))
+        fine = "No problems: the page looks whole, and lxml reads its content as a browser does."
+        self.list.placeholder = (
+            diagnosis.comparison.excuse(diagnosis.health.excuse(fine)) if self._state.document else ""
+        )
+        self.list.fill(len(self.problems), keep_place=True)
+        rows = (row for row, problem in enumerate(self.problems) if problem is selected)
+        self.list.select(next(rows, 0 if self.problems else None))
+        self.detail.setVisible(bool(self.problems))
+        self.detail.rewrite()
+        self.counted.emit(sum(map(_is_warning, self.problems)))
+
+    def _selected(self) -> _Problem | None:
+        return self.problems[self.list.current_row] if self.list.current_row >= 0 else None
+
+    def _cell(self, row: int, column: int) -> Cell:
+        problem = self.problems[row]
+        if column == 0:
+            mark = Piece("⚠ ", "error") if _is_warning(problem) else Piece("ⓘ ", "dim")
+            return Cell([mark, Piece("recipe" if isinstance(problem, Trouble) else problem.kind, "dim")])
+        if column == 1:
+            message = problem.summary if isinstance(problem, Trouble) else problem.message
+            return plain(one_line(message, 300), tip=message)
+        span = None if isinstance(problem, Trouble) else problem.span
+        return plain(self._state.position(span and span.start), "dim", to_right=True)
+
+    def _on_chosen(self, row: int) -> None:
+        self.detail.rewrite()
+        self._go_to(self.problems[row])
+
+    def _go_to(self, problem: _Problem) -> None:
+        if isinstance(problem, Difference) and problem.span:
+            self._state.select_offset(problem.span.start)
+        elif isinstance(problem, Finding) and problem.span:
+            self._state.select_source([problem.span])
+
+    def _write_detail(self) -> Iterator[Html]:
+        problem, link = self._selected(), self.detail.link
+        if isinstance(problem, Trouble):
+            yield from write_explanation(
+                self.detail, problem.explanation, self._state, partial(self._apply, problem)
+            )
+            yield paragraph(
+                link(
+                    "Try in Query",
+                    partial(self._bench.querying.take_from_recipe, problem.component, problem.field),
+                )
+            )
+        elif isinstance(problem, Difference):
+            yield paragraph(
+                problem.message, " ", link("Compare the trees here", partial(self._compare, problem)), gap=2
+            )
+        elif problem:
+            yield paragraph(problem.message, gap=2)
+            yield from (
+                paragraph(link(f"Try {name}", partial(self._bench.opener.set_encoding, name)))
+                for name in problem.encodings
+            )
+
+    def _compare(self, difference: Difference) -> None:
+        self.comparison_wanted.emit()
+        self._go_to(difference)
+
+    def _apply(self, trouble: Trouble, fix: Fix) -> None:
+        self._bench.building.set_query(trouble.component, trouble.field, fix.query, fix.within)
+
+
+def _is_warning(problem: _Problem) -> bool:
+    return isinstance(problem, Trouble) or problem.severity == "warning"

@@ -1,0 +1,194 @@
+"""The Query panel: selectors run as they are typed, with their hits or the reason that there are none."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
+
+from inspector.diagnosis.explain import Fix
+from inspector.ui.panels.explanation import query_label, write_explanation
+from inspector.ui.panels.record_grid import shown_value
+from inspector.ui.panels.step_editor import StepEditor
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.widgets.cells import Cell, plain
+from inspector.ui.widgets.controls import (
+    STRETCH,
+    Choice,
+    Note,
+    Segments,
+    button,
+    caption,
+    column,
+    counted,
+    menu_button,
+    one_line,
+    row,
+)
+from inspector.ui.widgets.editor import Editor
+from inspector.ui.widgets.report import Html, Report
+from inspector.ui.widgets.table import Table
+
+_HITS, _WHY, _EXPECT = range(3)
+_PURPOSE = "Type a selector to see its hits. Or right-click anything in the panes above to get one."
+
+
+class QueryPanel(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench, self._state, self._querying = bench, bench.state, bench.querying
+        querying = bench.querying
+        self._is_why_wanted = False
+        self.steps = StepEditor(querying)
+        self.views = Segments(("Hits", "Why", "Expect"), self._show_view)
+        self.scope = Choice("Where the query runs", (), lambda name: querying.set_scope(name or None))
+        self.keep = button("Put this query into the recipe", self._keep, text="Make component")
+        self.error = Note(wraps=True)
+        self.error.setContentsMargins(6, 0, 6, 3)
+        self.hits = Table("Hits", self._hit)
+        self.hits.set_columns(("Value", "Line"), (0, 8))
+        self.hits.horizontalHeader().hide()
+        self.hits.copied = lambda row, _: self._value(row)
+        self.why = Report("Explanation", self._write_explanation)
+        self.expected = Editor(
+            "Expected values", "The values that you want, one a line. Why then finds a query for them."
+        )
+        self.expected.setPlainText(self._state.settings.expected)
+        self._stack = QStackedWidget()
+        for view in (self.hits, self.why, self.expected):
+            self._stack.addWidget(view)
+        controls = row(
+            self.views,
+            STRETCH,
+            self.scope,
+            self.keep,
+            button("Copy as parsel code", self.copy_code, "copy"),
+            menu_button("Earlier queries", self._fill_history, "history"),
+        )
+        self.setLayout(column(self.steps, controls, self.error, self._stack))
+        self.setFocusProxy(self.steps.rows[0].argument)
+        self._on_replaced()
+        self._on_found()
+
+        self.hits.chosen.connect(self._on_hit)
+        self.views.buttons[_WHY].clicked.connect(self._on_why_clicked)
+        self.expected.textChanged.connect(lambda: querying.set_expected(self.expected.content))
+        querying.replaced.connect(self._on_replaced)
+        querying.found.changed.connect(self._on_found)
+        querying.explanation.changed.connect(self._on_explanation)
+        self._state.selected.connect(self._on_selected)
+
+    def copy_code(self) -> None:
+        if self._querying.query:
+            QApplication.clipboard().setText(self._querying.code)
+            self._state.said.emit(f"Copied {self._querying.code}")
+
+    def _value(self, row: int) -> str:
+        assert self._querying.found.value
+        return shown_value(self._querying.found.value.hits.values[row])
+
+    def _hit(self, row: int, column: int) -> Cell:
+        assert self._querying.found.value
+        if column:
+            span = self._querying.found.value.hits.span(row)
+            return plain(self._state.position(span and span.start) or "–", "dim", to_right=True)
+        value = self._value(row)  # White space at either end is often the very bug.
+        return plain(one_line(value if value == value.strip() != "" else f'"{value}"', 300), tip=value)
+
+    def _write_explanation(self) -> Iterator[Html]:
+        if explanation := self._querying.explanation.value:
+            yield from write_explanation(self.why, explanation, self._state, self._apply)
+
+    def _apply(self, fix: Fix) -> None:
+        querying = self._querying
+        self._is_why_wanted = False
+        scope, target, is_within_new = querying.scope, querying.target, fix.within != querying.within
+        if target:
+            self._bench.building.set_query(*target, fix.query, fix.within if is_within_new else ())
+        elif is_within_new:
+            querying.put((*fix.within, *fix.query))
+            return
+        querying.put(fix.query, scope, target)
+
+    def _keep(self) -> None:
+        querying, building = self._querying, self._bench.building
+        if querying.target:
+            building.set_query(*querying.target, querying.query)
+        elif querying.scope:
+            building.field_from_query(querying.scope, querying.query)
+        else:
+            building.component_from_query(querying.query)
+
+    def _fill_history(self, menu: QMenu) -> None:
+        for query in self._querying.history:
+            menu.addAction(
+                caption(query_label(query)),
+                partial(self._querying.put, query, self._querying.scope),
+            )
+        if menu.isEmpty():
+            menu.addAction("No earlier queries").setEnabled(False)
+
+    def _show_view(self, index: int) -> None:
+        self._stack.setCurrentIndex(index)
+        self._is_why_wanted = False
+        if index == _EXPECT:
+            self.expected.setFocus()
+
+    def _on_why_clicked(self) -> None:
+        self._is_why_wanted = True
+        if self._querying.explanation.value is None:
+            self._querying.explain()
+
+    def _on_hit(self, row: int) -> None:
+        if found := self._querying.found.value:
+            self._state.use_matcher("query")
+            self._state.select_source([found.hits.span(row)], self)
+
+    def _on_selected(self, origin: object) -> None:
+        found, extent = self._querying.found.value, self._state.selection.extent
+        if origin is not self:
+            is_hit = found is not None and extent is not None and extent.start in found.hits.starts
+            self.hits.select(found.hits.starts.index(extent.start) if found and extent and is_hit else None)
+
+    def _on_replaced(self) -> None:
+        querying = self._querying
+        self.steps.show_steps(querying.steps)
+        components = self._bench.draft.recipe.components
+        self.scope.offer(
+            {"": "on the page"} | {name: f"in each {name}" for name in components}, querying.scope or ""
+        )
+        self.scope.setVisible(bool(components))
+        name = querying.target and (querying.target[1] or querying.target[0])
+        self.keep.setText(
+            caption(f"Update {name}", 24) if name else "Add as field" if querying.scope else "Make component"
+        )
+
+    def _on_found(self) -> None:
+        result = self._querying.found
+        count = len(result.value.hits) if result.value else 0
+        self.hits.placeholder = (
+            "No hits." if result.value else "" if result.error else result.excuse(_PURPOSE)
+        )
+        self.hits.fill(count)
+        self.views.buttons[_HITS].setText(counted(count, "hit") if result.value else "Hits")
+        self.keep.setEnabled(result.value is not None)
+        self.error.say(result.error.message if result.error else "", "error")
+        self.error.setVisible(result.error is not None)
+        self.steps.show_error(
+            getattr(result.error, "step", None), result.error.span if result.error else None
+        )
+
+    def _on_explanation(self) -> None:
+        """An explanation comes to the front by itself, unless the user is typing what they expect."""
+        result = self._querying.explanation
+        has_cause = result.value is not None and bool(result.value.causes)
+        self.why.placeholder = result.excuse(
+            "If a query finds nothing or the wrong thing, the cause appears here."
+        )
+        self.why.rewrite()
+        self.views.buttons[_WHY].setText("⚠ Why" if has_cause else "Why")
+        expected = len(self._querying.expected)
+        self.views.buttons[_EXPECT].setText(f"Expect {expected:,}" if expected else "Expect")
+        is_settled = has_cause or self.hits.count or not self._querying.query
+        if is_settled and self._stack.currentIndex() != _EXPECT and not self._is_why_wanted:
+            has_fix = result.value is not None and bool(result.value.fixes)
+            self.views.choose(_WHY if has_fix or (has_cause and not self._querying.found.error) else _HITS)

@@ -1,0 +1,193 @@
+"""The recipe as a tree of components and fields, in which each cell can be edited."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QAbstractItemModel, Qt, QTimer
+from PySide6.QtGui import QFont, QIcon, QPaintEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from inspector.extraction import recipe_edits as edits
+from inspector.extraction.definitions import FIELD_TYPES, Field
+from inspector.extraction.query import Query, Step
+from inspector.ui.panels.explanation import query_label
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.theme import code_font, icon
+from inspector.ui.widgets.controls import one_line, tooltip
+from inspector.ui.widgets.scrolling import paint_placeholder
+from inspector.ui.widgets.table import Index
+
+NAME, QUERY, TYPE, MANY, REQUIRED = range(5)
+_TYPES = {name: (name, ".") for name in FIELD_TYPES} | {"number 1,5": ("number", ",")}
+_PURPOSE = (
+    "A recipe defines your own records. Press Component and choose a structure that the page repeats, "
+    "or select one element and take all like it."
+)
+
+Part = tuple[str, str | None]
+"""A component, and one of its fields or none."""
+
+
+class _Editors(QStyledItemDelegate):
+    """An edit goes to the recipe, and the form is then rebuilt from that."""
+
+    def __init__(self, form: "RecipeForm") -> None:
+        super().__init__(form)
+        self._form = form
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        if index.column() == TYPE and index.parent().isValid():
+            types = QComboBox(parent)
+            types.addItems(list(_TYPES))
+            types.activated.connect(lambda: self.commitData.emit(types))
+            QTimer.singleShot(0, types, types.showPopup)
+            return types
+        if index.column() == NAME or (index.column() == QUERY and self._form.edits_in_place()):
+            return QLineEdit(parent)
+        return None  # type: ignore[return-value]
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        text = editor.currentText() if isinstance(editor, QComboBox) else editor.property("text")
+        if text != index.data():
+            self._form.change(self._form.part_of(self._form.itemFromIndex(index)), index.column(), text)
+
+
+class RecipeForm(QTreeWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench, self._draft = bench, bench.draft
+        self._parts: dict[Part, QTreeWidgetItem] = {}
+        self.setAccessibleName("Components and fields")
+        self.setHeaderLabels(["Name", "Query", "Type", "Many", "Required"])
+        self.setItemDelegate(_Editors(self))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setUniformRowHeights(True)
+        self.setIndentation(self.fontMetrics().height())
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(QUERY, QHeaderView.ResizeMode.Stretch)
+        self._rebuild()
+
+        self.itemChanged.connect(self._on_checked)
+        self.currentItemChanged.connect(
+            lambda item: self._draft.choose(self.part_of(item)[0]) if item else None
+        )
+        self._draft.recipe_changed.connect(self._rebuild)
+        self._draft.component_chosen.connect(self._follow_component)
+        bench.diagnosis.troubles.changed.connect(self._show_troubles)
+
+    @property
+    def current(self) -> Part | None:
+        return self.part_of(item) if (item := self.currentItem()) else None
+
+    def part_of(self, item: QTreeWidgetItem) -> Part:
+        return next(part for part, each in self._parts.items() if each is item)
+
+    def edits_in_place(self) -> bool:
+        """Say whether the current query fits a cell. One of several steps goes to the Query panel instead."""
+        assert self.current
+        query = self._query(self.current)
+        if query_label(query) == self._parts[self.current].text(QUERY) == query[0].argument:
+            return True
+        self._bench.querying.take_from_recipe(*self.current)
+        return False
+
+    def change(self, part: Part, column: int, text: str) -> None:
+        component, field = part
+        if column == QUERY:
+            kind = "xpath" if text.startswith(("/", "./", "(/")) else self._query(part)[0].kind
+            self._later(partial(self._bench.building.set_query, *part, (Step(kind, text),)))
+        elif field is None:
+            self._edit(lambda toml: edits.rename_component(toml, component, text.strip()))
+        elif column == NAME:
+            self._edit(lambda toml: edits.rename_field(toml, component, field, text.strip()))
+        else:
+            kind, decimal = _TYPES[text]
+            self._edit(lambda toml: edits.change_field(toml, component, field, type=kind, decimal=decimal))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._parts:
+            paint_placeholder(self, _PURPOSE)
+
+    def _query(self, part: Part) -> Query:
+        component = self._draft.recipe.components[part[0]]
+        return component.fields[part[1]].query if part[1] else component.query
+
+    def _edit(self, change: Callable[[str], str]) -> None:
+        self._later(partial(self._draft.edit, change))
+
+    def _later(self, action: Callable[[], object]) -> None:
+        """Qt is still using the item that an edit is about to replace."""
+        QTimer.singleShot(0, self, action)
+
+    def _on_checked(self, item: QTreeWidgetItem, column: int) -> None:
+        component, field = self.part_of(item)
+        if field and column in (MANY, REQUIRED):
+            option = {
+                "many" if column == MANY else "required": item.checkState(column) == Qt.CheckState.Checked
+            }
+            self._edit(lambda toml: edits.change_field(toml, component, field, query=None, **option))
+
+    def _rebuild(self) -> None:
+        before, current, place = list(self._parts), self.current, self.verticalScrollBar().value()
+        self.blockSignals(True)
+        self._parts = {}
+        self.clear()
+        for name, component in self._draft.recipe.components.items():
+            parent = self._add(self.invisibleRootItem(), (name, None), component.query)
+            bold = QFont()
+            bold.setBold(True)
+            parent.setFont(NAME, bold)
+            for key, field in component.fields.items():
+                _show_options(self._add(parent, (name, key), field.query), field)
+        self.expandAll()
+        self.blockSignals(False)
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(place)
+        new = [part for part in self._parts if part not in before]
+        wanted = new[0] if before and new and len(new) < len(self._parts) else current
+        if wanted in self._parts:
+            self.setCurrentItem(self._parts[wanted])
+        self._follow_component()
+        self._show_troubles()
+
+    def _add(self, parent: QTreeWidgetItem, part: Part, query: Query) -> QTreeWidgetItem:
+        item = self._parts[part] = QTreeWidgetItem(
+            parent, [part[1] or part[0], one_line(query_label(query), 2000)]
+        )
+        item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+        item.setFont(QUERY, code_font())
+        return item
+
+    def _follow_component(self) -> None:
+        name = self._draft.component
+        if name and (name, None) in self._parts and (self.current or (None,))[0] != name:
+            self.setCurrentItem(self._parts[name, None])
+
+    def _show_troubles(self) -> None:
+        troubles = {
+            (each.component, each.field): each.summary for each in self._bench.diagnosis.troubles.value or ()
+        }
+        self.blockSignals(True)
+        for part, item in self._parts.items():
+            item.setIcon(QUERY, icon("warning") if part in troubles else QIcon())
+            item.setToolTip(QUERY, tooltip(troubles.get(part) or item.text(QUERY)))
+        self.blockSignals(False)
+
+
+def _show_options(item: QTreeWidgetItem, field: Field) -> None:
+    is_comma = (field.type, field.decimal) == _TYPES["number 1,5"]
+    item.setText(TYPE, "number 1,5" if is_comma else field.type)
+    for column, is_on in ((MANY, field.many), (REQUIRED, field.required)):
+        item.setCheckState(column, Qt.CheckState.Checked if is_on else Qt.CheckState.Unchecked)

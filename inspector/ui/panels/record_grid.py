@@ -1,0 +1,127 @@
+"""The grid of one component's records: a row for each, and a column for each field."""
+
+import json
+from array import array
+from collections.abc import Sequence
+from itertools import compress
+
+from inspector.extraction.filtering import Verdicts
+from inspector.extraction.sorting import sorted_rows
+from inspector.extraction.table import Column
+from inspector.extraction.table import Table as Records
+from inspector.spans import Span
+from inspector.ui.widgets.cells import Cell, Piece, badge
+from inspector.ui.widgets.controls import clipped, one_line
+from inspector.ui.widgets.table import Table
+
+_SAMPLE = 20  # Rows that decide a column's width.
+
+
+def shown_value(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+class RecordGrid(Table):
+    """Column 0 is the verdict. `rows` says which record each row is."""
+
+    def __init__(self) -> None:
+        super().__init__("Records", self._cell, by_cell=True)
+        self.records: Records | None = None
+        self.rows: Sequence[int] = ()
+        self._verdicts = Verdicts(b"", [])
+        self._script = ""
+        self._shows_rejected = False
+        self._columns: list[Column] = []
+        self._order: Sequence[int] = ()
+        self.copied = self._copied
+        self.set_columns([""], [2])
+        header = self.horizontalHeader()
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.setStretchLastSection(True)
+        header.sortIndicatorChanged.connect(self._on_sort)
+
+    def show_records(self, records: Records | None, verdicts: Verdicts, script: str, rejected: bool) -> None:
+        is_same = records is self.records
+        self.records, self._verdicts, self._script, self._shows_rejected = records, verdicts, script, rejected
+        if not is_same:
+            self.rows = ()
+            self._columns = list(records.columns.values()) if records is not None else []
+            self._order = range(len(records or ()))
+            headers = (
+                [_header(*each, len(records)) for each in records.columns.items()]
+                if records is not None
+                else []
+            )
+            widths = [_width(*each, len(self._order)) for each in zip(headers, self._columns, strict=True)]
+            self.set_columns(["", *headers], [2, *widths])
+            self.horizontalHeader().setSortIndicator(-1, self.horizontalHeader().sortIndicatorOrder())
+        self.horizontalHeader().setVisible(records is not None)
+        self.set_width(0, 20 if rejected and 0 in verdicts.kept else 2)
+        self._list_rows(keep_place=is_same)
+
+    def span(self, row: int, column: int) -> Span | None:
+        """Return the source of a value, or for the verdict or a missing value that of the record."""
+        assert self.records is not None
+        record = self.rows[row]
+        return (self._columns[column - 1].span(record) if column else None) or self.records.span(record)
+
+    def _on_sort(self, column: int) -> None:
+        self._order = range(len(self.records or ()))
+        if 0 <= column <= len(self._columns):
+            values = self._columns[column - 1].values if column else self._verdicts.kept
+            is_descending = bool(self.horizontalHeader().sortIndicatorOrder().value)
+            self._order = sorted_rows(values, descending=is_descending)
+        self._list_rows(keep_place=False)
+
+    def _list_rows(self, *, keep_place: bool) -> None:
+        kept = map(self._verdicts.kept.__getitem__, self._order)
+        self.rows = self._order if self._shows_rejected else array("i", compress(self._order, kept))
+        self.fill(len(self.rows), keep_place=keep_place)
+
+    def _cell(self, row: int, column: int) -> Cell:
+        record = self.rows[row]
+        is_kept = self._verdicts.kept[record]
+        if column:
+            return _value_cell(self._columns[column - 1], record, "text" if is_kept else "dim")
+        if is_kept:
+            return Cell([Piece("✓", "good")], "Kept")
+        clause = self._verdicts.clause(record)
+        written = " ".join(clause.slice(self._script).split()) if clause else ""
+        return Cell([Piece("✗ ", "error"), Piece(one_line(written), "error")], f"Rejected by {written}")
+
+    def _copied(self, row: int, column: int) -> str:
+        assert self.records is not None
+        record = self.rows[row]
+        return shown_value(self._columns[column - 1][record] if column else self.records.fields(record))
+
+
+def _header(name: str, column: Column, count: int) -> str:
+    """Return a field's name over its fill rate, which is 100% only if it is complete and 0% only if empty."""
+    rate = max(column.filled > 0, 100 * column.filled // count) if count else 0
+    warnings = f" · {column.unreadable:,} unreadable" * bool(column.unreadable)
+    warnings += f" · {column.several:,} with several hits" * bool(column.several)
+    return f"{name}\n{rate:d}%{warnings}"
+
+
+def _width(header: str, column: Column, count: int) -> int:
+    cells = [_value_cell(column, row, "text").text for row in range(min(count, _SAMPLE))]
+    return min(30, max(4, *(len(text) * 9 // 10 + 2 for text in (*cells, *header.split("\n")))))
+
+
+def _value_cell(column: Column, record: int, ink: str) -> Cell:
+    value, hits = column[record], column.hits(record)
+    pieces = [] if value is None else [Piece(one_line(_label(value)), ink)]
+    if column.is_unreadable(record):
+        tip = "There is a hit, but it cannot be read as this field's type. Click to see it."
+        return Cell([*pieces, badge("unreadable", "error")], tip, "problem")
+    if value is None or value in ("", []):
+        return Cell([badge("missing" if not hits else "empty")], "The query has no hit here." * (not hits))
+    if hits > 1 and not column.many:
+        tip = f"The first of {hits:,} hits:\n{clipped(_label(value), 900)}"
+        return Cell([*pieces, badge(f"1 of {hits:,}", "warning")], tip, "match")
+    return Cell(pieces, _label(value))
+
+
+def _label(value: object) -> str:
+    return ", ".join(map(shown_value, value[:50])) if isinstance(value, list) else shown_value(value)

@@ -1,0 +1,144 @@
+"""The Records panel: the grid, the choice of component, the reason for a verdict, and export."""
+
+from bisect import bisect_right
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
+
+from inspector.extraction.filtering import Verdicts
+from inspector.ui.file_dialogs import EXPORTS, FileDialogs
+from inspector.ui.panels.record_grid import RecordGrid
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.widgets.controls import STRETCH, Choice, Note, button, caption, column, menu_button, row
+from inspector.worker.diagnosing import Trouble
+
+_PURPOSE = "Records appear here. Name a component in Filter, such as link { }, or make your own in Recipe."
+
+
+class RecordsPanel(QWidget):
+    def __init__(self, bench: Workbench, files: FileDialogs) -> None:
+        super().__init__()
+        self._bench, self._state, self._filtering, self._files = bench, bench.state, bench.filtering, files
+        self._name: str | None = None
+        self._names: list[str] = []
+        self.component = Choice("Component", (), self._choose)
+        self.rejected = QCheckBox("Show rejected")
+        self.export = menu_button("Export the kept records", self._fill_export, "export", "Export")
+        self.grid = RecordGrid()
+        self.reason = Note()
+        self.reason.setContentsMargins(6, 3, 6, 3)
+        self.trouble = button("Explain in the Query panel", self._explain, text="Why?")
+        self.setLayout(
+            column(
+                row(self.component, self.rejected, STRETCH, self.trouble, self.export), self.grid, self.reason
+            )
+        )
+        self.setFocusProxy(self.grid)
+        self._on_outcome()
+
+        self.rejected.toggled.connect(lambda: self._show())
+        self.grid.chosen.connect(self._on_cell)
+        self._filtering.changed.connect(self._on_outcome)
+        self._filtering.reason.changed.connect(self._on_reason)
+        bench.diagnosis.troubles.changed.connect(self._on_troubles)
+        bench.draft.component_chosen.connect(self._on_component_chosen)
+        self._state.selected.connect(self._on_selected)
+
+    def _choose(self, name: str) -> None:
+        self._name = name
+        self._state.use_matcher("filter")
+        self._bench.draft.choose(name)
+        self._show()
+
+    def _on_component_chosen(self) -> None:
+        if self._bench.draft.component in self._names:
+            self._name = self._bench.draft.component
+            self._show()
+
+    def _on_outcome(self) -> None:
+        """A component that the script or the recipe has just gained comes to the front."""
+        verdicts = self._filtering.outcome.verdicts if self._filtering.outcome else {}
+        if verdicts:
+            new = [name for name in verdicts if name not in self._names]
+            self._name = new[0] if new else self._name if self._name in verdicts else next(iter(verdicts))
+        if self._filtering.outcome:
+            self._names = list(verdicts)
+        labels = {
+            name: f"{name}: {sum(each.kept):,} of {len(each.kept):,}" for name, each in verdicts.items()
+        }
+        self.component.offer(labels, self._name)
+        for control in (self.component, self.rejected, self.export):
+            control.setEnabled(bool(verdicts))
+        self._show()
+
+    def _show(self) -> None:
+        outcome, name, grid = self._filtering.outcome, self._name, self.grid
+        grid.is_dimmed = self._filtering.is_stale
+        self.component.show_value(name)
+        if outcome and name and name in outcome.verdicts:
+            grid.show_records(
+                outcome.table(name), outcome.verdicts[name], outcome.script, self.rejected.isChecked()
+            )
+            found = len(outcome.verdicts[name].kept)
+            grid.placeholder = f"The filter rejects all {found:,}." if found else f"This page has no {name}."
+        else:
+            grid.show_records(None, Verdicts(b"", []), "", False)
+            grid.placeholder = self._filtering.result.excuse(
+                "The filter has an error." if grid.is_dimmed else _PURPOSE
+            )
+        self._on_selected(None)
+        self._on_troubles()
+
+    def _on_cell(self, row: int, column: int) -> None:
+        assert self._name
+        self._state.select_source([self.grid.span(row, column)], self)
+        self._filtering.judge(self._name, self.grid.rows[row])
+
+    def _on_selected(self, origin: object) -> None:
+        if origin is self:
+            return
+        records, extent, row = self.grid.records, self._state.selection.extent, None
+        if records is not None and extent:
+            record = bisect_right(records.starts, extent.start) - 1
+            if record >= 0 and extent.end <= records.ends[record] and record in self.grid.rows:
+                row = self.grid.rows.index(record)
+        self.grid.select(row)
+        self._filtering.clause_marked.emit(None)
+        self._filtering.reason.clear()
+
+    def _on_reason(self) -> None:
+        reason = self._filtering.reason.value
+        if reason and self._filtering.outcome and self._name and self.grid.current_row >= 0:
+            is_kept = self._filtering.outcome.verdicts[self._name].kept[self.grid.rows[self.grid.current_row]]
+            self.reason.say(f"{'Kept' if is_kept else 'Rejected'}: {reason}", "text" if is_kept else "error")
+        elif trouble := self._trouble():
+            self.reason.say(f"⚠ {trouble.summary}", "warning")
+        else:
+            self.reason.say(
+                "Click a cell to see its source, and why its record is kept." * bool(self.grid.count)
+            )
+
+    def _trouble(self) -> Trouble | None:
+        return next(
+            (each for each in self._bench.diagnosis.troubles.value or () if each.component == self._name),
+            None,
+        )
+
+    def _on_troubles(self) -> None:
+        self.trouble.setVisible(self._trouble() is not None)
+        self._on_reason()
+
+    def _explain(self) -> None:
+        if trouble := self._trouble():
+            self._bench.querying.take_from_recipe(trouble.component, trouble.field)
+
+    def _fill_export(self, menu: QMenu) -> None:
+        for name in dict.fromkeys([self._name, None if len(self._names) > 1 else self._name]):
+            menu.addSeparator()
+            for format, label in EXPORTS.items():
+                menu.addAction(
+                    caption(f"{name or 'Everything'} as {label}…"),
+                    partial(self._files.export, name, format),
+                )
+        menu.addSeparator()
+        menu.addAction("Copy as a Scrapy spider", self._files.copy_spider)

@@ -1,0 +1,70 @@
+"""The Scratch panel: markup that is inspected as a page of its own while it is typed."""
+
+from PySide6.QtWidgets import QWidget
+
+from inspector.errors import InspectorError
+from inspector.parsing.tree import ELEMENT
+from inspector.spans import NOWHERE
+from inspector.ui.state.opener import SCRATCH
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.timers import TYPING_PAUSE, after_pause
+from inspector.ui.widgets.controls import STRETCH, button, column, row
+from inspector.ui.widgets.editor import Editor
+
+LONGEST_SCRATCH = 200_000  # Characters. Beyond it, an editor is slow on a long line.
+
+
+class ScratchPanel(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._state, self._opener = bench.state, bench.opener
+        self.editor = Editor(
+            "Scratch page", "Type or paste HTML. The panes show it as a page; your file is not touched."
+        )
+        self.editor.setPlainText(self._state.settings.scratch)
+        self.back = button("Leave the scratch page", self._leave, "back", "Back to the page")
+        fill = button("Fill with the selected element's source", self.take_selection, text="From selection")
+        self.setLayout(
+            column(
+                row(
+                    self.back,
+                    STRETCH,
+                    fill,
+                    button("Empty the scratch page", lambda: self.editor.set_content(""), "remove"),
+                ),
+                self.editor,
+            )
+        )
+        self.setFocusProxy(self.editor)
+        self.pause = after_pause(self, TYPING_PAUSE, self.inspect)
+        self.back.setEnabled(False)
+
+        self.editor.textChanged.connect(self._on_typed)
+        self._state.opened.connect(lambda: self.back.setEnabled(self._opener.origin is SCRATCH))
+
+    def inspect(self) -> None:
+        self.pause.stop()
+        self._opener.open_text(SCRATCH, self.editor.content)
+        self._state.panel_wanted.emit("Scratch")
+
+    def take_selection(self) -> None:
+        tree, node = self._state.tree, self._state.selection.node
+        if tree is not None and node != NOWHERE and tree.kinds[node] != ELEMENT:
+            node = tree.parents[node]
+        span = tree.cover(node) if tree is not None and node != NOWHERE else None
+        if span is None:
+            raise InspectorError("Select an element first.")
+        if span.end - span.start > LONGEST_SCRATCH:
+            raise InspectorError(
+                f"A scratch page takes up to {LONGEST_SCRATCH:,} characters. Select a smaller element."
+            )
+        self.editor.set_content(span.slice(self._state.source))
+        self.inspect()
+
+    def _leave(self) -> None:
+        self.pause.stop()
+        self._opener.leave_scratch()
+
+    def _on_typed(self) -> None:
+        self._state.remember(scratch=self.editor.content)
+        self.pause.start()

@@ -1,0 +1,163 @@
+"""The rows in which a query's steps are typed."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from inspector.extraction.completion import complete
+from inspector.extraction.query import BARE_KINDS, Query, Step
+from inspector.spans import Span
+from inspector.ui.positions import to_offset, to_units
+from inspector.ui.state.querying import Querying
+from inspector.ui.theme import code_font, colour
+from inspector.ui.widgets.completer import Completer, asks_for_completion
+from inspector.ui.widgets.controls import Choice, button, column, row
+
+_KINDS = {  # Label, and what an empty row says.
+    "css": ("CSS", "article h2 a::text"),
+    "xpath": ("XPath", "//article//h2/a/@href"),
+    "jmespath": ("JMESPath", "offers[].price"),
+    "re": ("Regex", r"(\d+) points"),
+    "unescape": ("Unescape", "Decodes the character references in each hit"),
+    "html": ("HTML", "Parses each hit as markup"),
+}
+_XPATH_STARTS = ("/", "./", "(/")
+
+
+class _Argument(QLineEdit):
+    def __init__(self, querying: Querying, kind: Callable[[], str]) -> None:
+        super().__init__()
+        self.setAccessibleName("Query")
+        self.setFont(code_font())
+        self.offers = Completer(self, self._replace)
+        self.error: Span | None = None
+        self._querying = querying
+        self._kind = kind
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._querying.prepare_completion()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self.offers.takes(event):
+            return True  # Here, since Tab never reaches `keyPressEvent`.
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_asked, before = asks_for_completion(event), (self.text(), self.cursorPosition())
+        if not is_asked:
+            super().keyPressEvent(event)
+        if not is_asked and before == (self.text(), self.cursorPosition()):
+            return
+        self._querying.prepare_completion()
+        text, span = self.text(), Span(0, 0)
+        offers: list[tuple[str, str]] = []
+        is_typed = event.text().isprintable() and event.text().strip() != ""
+        if (vocabulary := self._querying.vocabulary.value) and (is_asked or is_typed):
+            span, offers = complete(vocabulary, self._kind(), text, to_offset(text, self.cursorPosition()))
+            if not is_asked and any(offer == span.slice(text) for offer, _ in offers):
+                offers = []
+        self.offers.offer(span, offers, self.cursorRect())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Underline an error. The cursor's place tells how far the text is scrolled."""
+        super().paintEvent(event)
+        if self.error:
+            text, width = self.text(), self.fontMetrics().horizontalAdvance
+            origin = self.cursorRect().center().x() - width(text[: to_offset(text, self.cursorPosition())])
+            start = origin + width(text[: self.error.start])
+            end = max(origin + width(text[: self.error.end]), start + width("x"))
+            with QPainter(self) as painter:
+                painter.setPen(QPen(colour("error"), 2, Qt.PenStyle.DotLine))
+                painter.drawLine(start, self.height() - 3, end, self.height() - 3)
+
+    def _replace(self, span: Span, text: str) -> None:
+        start, end = (to_units(self.text(), offset) for offset in span)
+        self.setSelection(start, end - start)
+        self.insert(text)
+
+
+class StepRow(QWidget):
+    edited = Signal()
+
+    def __init__(self, querying: Querying, end: QWidget) -> None:
+        super().__init__()
+        self.kind = Choice("Kind of step", (), lambda _: self._on_kind())
+        self.kind.offer({kind: label for kind, (label, _) in _KINDS.items()})
+        self.argument = _Argument(querying, self.kind.currentData)
+        layout = row(self.kind, self.argument, end)
+        layout.setContentsMargins(3, 3, 3, 0)
+        self.setLayout(layout)
+        self.argument.textEdited.connect(self._on_typed)
+        self.argument.editingFinished.connect(querying.add_to_history)
+
+    @property
+    def step(self) -> Step:
+        kind = self.kind.currentData()
+        return Step(kind, "" if kind in BARE_KINDS else self.argument.text())
+
+    def show_step(self, step: Step) -> None:
+        self.kind.show_value(step.kind)
+        self.argument.setPlaceholderText(_KINDS[step.kind][1])
+        self.argument.setEnabled(step.kind not in BARE_KINDS)
+        if step.argument != self.argument.text():
+            self.argument.setText(step.argument)
+
+    def _on_kind(self) -> None:
+        self.show_step(self.step)
+        self.edited.emit()
+
+    def _on_typed(self, text: str) -> None:
+        if self.step.kind == "css" and text.startswith(_XPATH_STARTS):  # No CSS selector starts so.
+            self.show_step(Step("xpath", text))
+        self.edited.emit()
+
+
+class StepEditor(QWidget):
+    def __init__(self, querying: Querying) -> None:
+        super().__init__()
+        self.rows: list[StepRow] = []
+        self._querying = querying
+        self._layout = column()
+        self.setLayout(self._layout)
+        self.show_steps(querying.steps)
+
+    def show_steps(self, steps: Query) -> None:
+        while len(self.rows) < len(steps):
+            self._add_row()
+        for index, made in enumerate(self.rows):
+            made.setVisible(index < len(steps))
+            if index < len(steps):
+                made.show_step(steps[index])
+
+    def show_error(self, step: Step | None, span: Span | None) -> None:
+        for made in self.rows:
+            made.argument.error = (span or Span(0, len(made.step.argument))) if made.step == step else None
+            made.argument.update()
+
+    def _add_row(self) -> None:
+        index = len(self.rows)
+        if index:
+            end = button("Remove this step", lambda: self._remove(index), "close")
+        else:
+            end = button("Add a step, which works on each hit so far", self._append, "add")
+        self.rows.append(StepRow(self._querying, end))
+        self.rows[-1].edited.connect(lambda: self._querying.type(self._steps()))
+        self._layout.addWidget(self.rows[-1])
+
+    def _steps(self) -> Query:
+        return tuple(made.step for made in self.rows if not made.isHidden())
+
+    def _append(self) -> None:
+        self._change((*self._steps(), Step("re")))
+        self.rows[len(self._steps()) - 1].argument.setFocus()
+
+    def _remove(self, index: int) -> None:
+        steps = self._steps()
+        self._change(steps[:index] + steps[index + 1 :])
+
+    def _change(self, steps: Query) -> None:
+        self.show_steps(steps)
+        self._querying.type(steps)

@@ -1,0 +1,184 @@
+"""The Tags panel: a cloud of the tags that can come next, and the snippets that they lead to."""
+
+import json
+from heapq import nlargest
+from math import log
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+
+from inspector.content.snippets import INVALID
+from inspector.content.text import plain_text
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.widgets.cells import Cell, Piece, badge
+from inspector.ui.widgets.chips import Chip, Chips
+from inspector.ui.widgets.controls import (
+    STRETCH,
+    Choice,
+    Note,
+    button,
+    column,
+    counted,
+    has_focus_within,
+    line_edit,
+    one_line,
+    row,
+)
+from inspector.ui.widgets.report import Html, Report, paragraph
+from inspector.ui.widgets.table import Table
+
+_MOST_CHIPS = 150
+_SEARCH_FROM = 20  # Tags.
+_MOST_NODES = 3000  # In a snippet whose text is shown in the panel.
+
+
+class TagsPanel(QWidget):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._state, self._tags = bench.state, bench.tags
+        self.attribute = Choice("Attribute that holds the tags", (), self._tags.set_attribute)
+        self.search = line_edit("Search the tags", "Search")
+        self.search.setClearButtonEnabled(True)
+        self.status = Note()
+        self.selected = Chips("Selected tags", fits_content=True)
+        self.cloud = Chips("Tags that can come next")
+        self.candidates = Table("Snippets", self._candidate)
+        self.candidates.set_columns(("Snippets",), (0,))
+        self.candidates.horizontalHeader().hide()
+        self.snippet = Report("The snippet's text", self._snippet_text)
+        self.copy = button("Copy the answer as JSON", self._copy, "copy")
+        self.reset = button("Clear the selected tags", self._tags.clear, "close")
+        self._parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        for part in (self.cloud, self.snippet, self.candidates):
+            part.setMinimumHeight(2 * self.fontMetrics().height())
+            self._parts.addWidget(part)
+        self._parts.setSizes([300, 250, 200])
+        footer = row(self.status, self.copy, self.reset)
+        footer.setStretch(0, 1)
+        header = row(self.attribute, self.search, STRETCH)
+        header.setStretch(1, 100)
+        self.setLayout(column(header, self.selected, self._parts, footer))
+        self._show()
+
+        self.cloud.pressed_chip.connect(self._on_chip)
+        self.selected.pressed_chip.connect(self._tags.remove)
+        self.search.textChanged.connect(lambda: self._show_cloud())
+        self.candidates.chosen.connect(self._on_candidate)
+        self._tags.changed.connect(self._show)
+
+    def _on_chip(self, name: str) -> None:
+        if self._tags.snippets:
+            self.search.clear()
+            self._tags.add(name)
+        else:
+            self._tags.set_attribute(name)
+
+    def _on_candidate(self, row: int) -> None:
+        if self._tags.snippets and self._tags.choice:
+            self._state.use_matcher("tags")
+            self._state.select_node(self._tags.snippets.nodes[self._tags.choice.candidates[row]])
+
+    def _copy(self) -> None:
+        if snippets := self._tags.snippets:
+            QApplication.clipboard().setText(
+                json.dumps(snippets.select(self._tags.clicked), ensure_ascii=False)
+            )
+            self._state.said.emit("Copied the answer as JSON.")
+
+    def _show(self) -> None:
+        tags, choice = self._tags, self._tags.choice
+        attributes = tags.result.value[1] if tags.result.value else []
+        self.attribute.offer(
+            {name: name for name in (tags.attribute, *dict(attributes[:40]))}, tags.attribute
+        )
+        self.selected.show_chips(
+            [
+                *(Chip(tag, "×", f"Remove {tag}", look="selected") for tag in tags.clicked),
+                *(
+                    Chip(tag, "×", f"{tag}: added by fast-forward", look="added")
+                    for tag in tags.added[:_MOST_CHIPS]
+                ),
+            ]
+        )
+        had_focus = has_focus_within(self)
+        has_snippet = choice is not None and choice.snippet is not None
+        self.selected.setVisible(bool(self.selected.chips))
+        self.snippet.setVisible(has_snippet)
+        self.snippet.rewrite()
+        self.candidates.fill(len(choice.candidates) if choice else 0)
+        self.candidates.setVisible(bool(tags.clicked) and self.candidates.count > 1)
+        self.cloud.setVisible(not has_snippet or self.candidates.count > 1)
+        self.search.setVisible(choice is not None and len(choice.next_counts) >= _SEARCH_FROM)
+        self.copy.setEnabled(choice is not None)
+        self.reset.setEnabled(bool(tags.clicked))
+        self._show_cloud()
+        self.setFocusProxy(self.selected if self.cloud.isHidden() else self.cloud)
+        if had_focus and (self.cloud.isHidden() or not has_focus_within(self)):
+            self.setFocus()
+
+    def _show_cloud(self) -> None:
+        tags, choice = self._tags, self._tags.choice
+        if choice is None:
+            self._offer_attributes()
+            return
+        words = "" if self.search.isHidden() else self.search.text().strip().casefold()
+        counts = choice.next_counts
+        names = [name for name in counts if words in name.casefold()] if words else list(counts)
+        shown = set(nlargest(_MOST_CHIPS, names, key=counts.__getitem__))
+        most = log(max(4, *map(counts.__getitem__, shown), 1))
+        self.cloud.placeholder = "No tag has these letters." if words else "No further tags."
+        self.cloud.show_chips(
+            Chip(
+                name,
+                f"{counts[name]:,}",
+                f"{name}: {counted(counts[name], 'snippet')}",
+                1 + log(counts[name]) / most * 0.4,
+            )
+            for name in names
+            if name in shown
+        )
+        if choice.code == INVALID:
+            self.status.say("No snippet has all these tags.", "error")
+        else:
+            hidden = f"; search finds {len(names) - len(shown):,} more tags" * (len(names) > len(shown))
+            self.status.say(
+                counted(len(choice.candidates), "candidate" if tags.clicked else "snippet") + hidden
+            )
+
+    def _offer_attributes(self) -> None:
+        result = self._tags.result
+        others = [
+            (name, count)
+            for name, count in (result.value[1] if result.value else [])
+            if name != self._tags.attribute
+        ]
+        self.cloud.show_chips(
+            Chip(name, f"{count:,}", f"Read tags from {name}, which {count:,} elements have")
+            for name, count in others[:_MOST_CHIPS]
+        )
+        self.cloud.placeholder = result.excuse(
+            "Elements that list tags in an attribute appear here as a cloud."
+        )
+        advice = " Pick another attribute." * bool(others)
+        self.status.say(f"No {self._tags.attribute} here.{advice}" if result.value else "", "text")
+
+    def _candidate(self, row: int, _: int) -> Cell:
+        snippets, choice = self._tags.snippets, self._tags.choice
+        assert snippets and choice
+        index = choice.candidates[row]
+        others = [tag for tag in snippets.tags(index) if tag not in choice.selected]
+        place = Piece(self._state.position(snippets.tree.starts[snippets.nodes[index]]) + "  ", "dim")
+        return Cell(
+            [place, Piece(one_line(", ".join(others))) if others else badge("exactly these tags", "good")]
+        )
+
+    def _snippet_text(self) -> list[Html]:
+        snippets, choice = self._tags.snippets, self._tags.choice
+        if not snippets or not choice or choice.snippet is None:
+            return []
+        tree, node = snippets.tree, snippets.nodes[choice.snippet]
+        self.snippet.placeholder = "This snippet has no text."
+        if tree.stops[node] - node > _MOST_NODES:
+            self.snippet.placeholder = "This snippet is long. Its text is marked in the Text pane."
+            return []
+        return [paragraph(text, gap=0)] if (text := plain_text(tree, "readable", node).text) else []

@@ -1,0 +1,1 @@
+"""The views of a page that stand side by side."""

@@ -1,0 +1,142 @@
+"""The Events pane: what a tokenizer reports, each event with its tag path and position."""
+
+from array import array
+from bisect import bisect_left
+
+from inspector.parsing.events import Events
+from inspector.parsing.tokens import COMMENT, DOCTYPE, END, KIND_NAMES, START, TEXT
+from inspector.spans import Span
+from inspector.ui.panes.pane import Pane
+from inspector.ui.state.background import Result
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.widgets.cells import Cell, Piece, badge, plain
+from inspector.ui.widgets.controls import Choice, line_edit, one_line, toggle
+from inspector.ui.widgets.scrolling import TICKS
+from inspector.ui.widgets.table import Table
+from inspector.worker import viewing
+
+_ALL = "all"
+_LONGEST_TAG = 5000  # Characters. The attributes of a longer one are not read just to draw its row.
+
+
+class EventsPane(Pane):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__("Events")
+        self._state = state = bench.state
+        self._diagnosis = bench.diagnosis
+        self._listed = Result["array[int]"](state.background, "Listing events")
+        self._rows = array("i")
+        self._place = 0
+        self.kind = Choice("Kind of event", (_ALL, *KIND_NAMES, "stray"), lambda _: self._ask())
+        self.words = line_edit("Filter events by text", "Filter")
+        self.words.setClearButtonEnabled(True)
+        self.blanks = toggle("Show text that is only white space", lambda _: self._ask(), "invisible")
+        self.table = table = Table("Events", self._cell)
+        table.set_columns(("Kind", "Data", "Path", "Line"), (5, 0, 10, 6))
+        table.is_match = lambda row: state.matches.touches(self._span(row))
+        table.copied = lambda row, _: self._span(row).slice(state.source)
+        table.ticks.fractions = self._ticks
+        table.placeholder = "The tags, text and comments appear here, in the order in which they are read."
+        self.arrange([self.kind, self.words, self.blanks], table)
+        self.offer_menu(table)
+        self.setFocusProxy(table)
+
+        self.words.textChanged.connect(lambda: self._ask())
+        table.chosen.connect(lambda row: state.select_offset(self._span(row).start, self))
+        table.clicked.connect(state.picked)
+        table.opened.connect(state.picked)
+        self._listed.changed.connect(self._show)
+        state.opened.connect(self._on_opened)
+        state.restarted.connect(lambda: self._ask())
+        state.events.changed.connect(self._show)
+        state.selected.connect(self._on_selected)
+        state.matched.connect(table.refresh)
+        bench.diagnosis.changed.connect(table.refresh)
+
+    def find_words(self) -> bool:
+        self.words.setFocus()
+        self.words.selectAll()
+        return True
+
+    @property
+    def _events(self) -> Events:
+        assert self._state.events.value is not None
+        return self._state.events.value
+
+    def _span(self, row: int) -> Span:
+        return self._events.tokens.span(self._rows[row])
+
+    def _cell(self, row: int, column: int) -> Cell:
+        events, index = self._events, self._rows[row]
+        if column == 0:
+            return plain(KIND_NAMES[events.tokens.kinds[index]], "dim")
+        if column == 1:
+            problems = [badge("stray", "error")] if events.is_stray(index) else []
+            problems = problems or [badge("⚠", "error")] * self._diagnosis.marks.touches(self._span(row))
+            return Cell([*_data(events, index), *problems])
+        if column == 2:
+            path = " ".join(events.path(index))
+            return Cell([Piece(one_line(path[-80:]), "dim")], path, keeps_end=True)
+        return plain(self._state.position(events.tokens.starts[index]), "dim", to_right=True)
+
+    def _row_at(self, offset: int) -> int:
+        """Return the first row whose event ends after `offset`."""
+        return bisect_left(self._rows, offset + 1, key=self._events.tokens.ends.__getitem__)
+
+    def _ticks(self) -> list[float]:
+        marks = self._state.matches.spread(len(self._state.source) // TICKS) if self._rows else ()
+        return [self._row_at(mark.start) / len(self._rows) for mark in marks]
+
+    def _ask(self) -> None:
+        if self._state.document:
+            kind = self.kind.currentData().removeprefix(_ALL)
+            parser, blanks = self._state.settings.parser, self.blanks.isChecked()
+            self._listed.ask(viewing.listed_events, parser, kind, self.words.text(), blanks)
+
+    def _on_opened(self, keep_place: bool) -> None:
+        self._place = self.table.ticks.value() * keep_place
+        self._listed.clear()
+
+    def _show(self) -> None:
+        events, listed = self._state.events, self._listed
+        self._rows = array("i") if events.value is None or listed.value is None else listed.value
+        empty = "No event fits the filter." if events.value else "This page has no events."
+        self.table.placeholder = events.excuse(listed.excuse(empty))
+        self.table.fill(len(self._rows))
+        self.table.set_width(3, len(self._state.position(len(self._state.source))) + 1)
+        if self._rows:
+            self.table.ticks.setValue(self._place)
+            self._place = 0
+        self._on_selected(None)
+
+    def _on_selected(self, origin: object) -> None:
+        selection = self._state.selection
+        if not self._rows or selection.caret is None:
+            self.table.select(None)
+            return
+        rows = range(0)
+        if extent := selection.extent:
+            stop = bisect_left(self._rows, extent.end, key=self._events.tokens.starts.__getitem__)
+            rows = range(self._row_at(extent.start), stop)
+        self.table.select(
+            min(self._row_at(selection.caret), len(self._rows) - 1), rows, scroll=origin is not self
+        )
+
+
+def _data(events: Events, index: int) -> list[Piece]:
+    kind, value, (start, end) = (
+        events.tokens.kinds[index],
+        events.tokens.values[index],
+        events.tokens.span(index),
+    )
+    if kind == TEXT:
+        return [Piece(f'"{one_line(value)}"')]
+    if kind in (COMMENT, DOCTYPE):
+        return [Piece(one_line(value), "comment")]
+    pieces = [Piece("/" * (kind == END) + one_line(value), "tag")]
+    attributes = events.data(index)[1] if kind == START and end - start < _LONGEST_TAG else {}
+    for name, written in list(attributes.items())[:8]:
+        pieces.append(Piece(f" {one_line(name)}", "attribute"))
+        if written is not None:
+            pieces.append(Piece(f"={one_line(written, 80)}", "value"))
+    return pieces

@@ -1,0 +1,147 @@
+"""The outline: headings, paragraphs and lists with their text, and the formatting ranges beneath each."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from inspector.content.outline import Outline, OutlineNode
+from inspector.content.selection import Selection, of_node
+from inspector.spans import NOWHERE, Span
+from inspector.ui.state.page_state import State
+from inspector.ui.widgets.cells import Cell, Piece, badge, plain
+from inspector.ui.widgets.controls import one_line
+from inspector.ui.widgets.scrolling import TICKS
+from inspector.ui.widgets.tree_table import REVEALED_MATCHES, TreeTable
+
+_ROOM = 1 << 28
+"""A node's key is its index times this. The keys of its formatting entries follow it."""
+
+
+class _Entries:
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.node = lru_cache(maxsize=200)(outline.__getitem__)  # A node works out its text on first use.
+
+    def children(self, key: int) -> Iterator[int]:
+        index, entry = divmod(key, _ROOM)
+        if key == NOWHERE or not entry:
+            if key != NOWHERE:
+                yield from range(key + 1, key + 1 + len(self.node(index).formatting))
+            yield from (child * _ROOM for child in self.outline.children(index))
+
+    def parent(self, key: int) -> int:
+        index, entry = divmod(key, _ROOM)
+        return key - entry if entry else max(NOWHERE, self.outline.parents[index] * _ROOM)
+
+    def stop(self, key: int) -> int:
+        index, entry = divmod(key, _ROOM)
+        return key + 1 if entry else self.outline.stops[index] * _ROOM
+
+    def span(self, key: int) -> Span | None:
+        index, entry = divmod(key, _ROOM)
+        return self.node(index).formatting[entry - 1].span if entry else self.node(index).span
+
+    def key_of(self, node: int) -> int | None:
+        """Return the formatting entry that a node of the tree is, or else the outline's node around it."""
+        index = None if node == NOWHERE else self.outline.of_node(node)
+        if index is None:
+            return None
+        formatting = self.node(index).formatting if self.outline.tree.name(node) else []
+        return index * _ROOM + next((at for at, entry in enumerate(formatting, 1) if entry.node == node), 0)
+
+
+class OutlineView(TreeTable):
+    def __init__(self, state: State) -> None:
+        super().__init__("Outline", self._describe_entry)
+        self._state = state
+        self._entries: _Entries | None = None
+        self.set_columns(("Content", "Line"), (0, 6))
+        self.is_match = self._is_match
+        self.ticks.fractions = lambda: map(self.fraction, self._matched_keys(len(state.source) // TICKS))
+
+        self.key_chosen.connect(self._on_chosen)
+        state.outline.changed.connect(self._on_outline)
+        state.selected.connect(self.follow)
+        state.matched.connect(self.follow_matches)
+
+    def follow(self, origin: object = None) -> None:
+        if origin is not self and self._entries and self.isVisible():
+            self.select_key(self._entries.key_of(self._state.selection.node))
+
+    def follow_matches(self) -> None:
+        if self.isVisible():
+            self.reveal(islice(self._matched_keys(1), REVEALED_MATCHES))
+        self.refresh()
+
+    def _describe_entry(self, key: int, column: int) -> Cell:
+        assert self._entries
+        index, entry = divmod(key, _ROOM)
+        node = self._entries.node(index)
+        if column:
+            span = self._entries.span(key)
+            return plain(self._state.position(span and span.start) or "–", "dim", to_right=True)
+        if not entry:
+            return Cell(list(_label(node)))
+        found = node.formatting[entry - 1]
+        covered = (node.text or "")[found.start : found.end]
+        return Cell(
+            [
+                Piece(one_line(found.tag), "attribute"),
+                Piece(f" {found.start}–{found.end}  ", "dim"),
+                Piece(one_line(covered)),
+            ]
+        )
+
+    def _is_match(self, row: int) -> bool:
+        """A match counts for the innermost row in view that holds it."""
+        assert self._entries and self.folding
+        key = self.key(row)
+        if (span := self._entries.span(key)) is None:
+            return False
+        below = row + 1 < self.count and self._entries.parent(self.key(row + 1)) == key
+        inner = self._entries.span(self.key(row + 1)) if below else None
+        return bool(self._state.matches.starting_in(Span(span.start, inner.start if inner else span.end)))
+
+    def _matched_keys(self, gap: int) -> Iterator[int]:
+        events, entries = self._state.events.value, self._entries
+        for mark in self._state.matches.spread(gap):
+            index = entries.outline.of_node(events.node_at(mark.start)) if entries and events else None
+            if index is not None:
+                yield index * _ROOM
+
+    def _on_chosen(self, key: int) -> None:
+        assert self._entries
+        index, entry = divmod(key, _ROOM)
+        outline, node = self._entries.outline, self._entries.node(index)
+        if node.implicit and not entry:
+            span = node.span
+            selection = Selection((span,) if span else (), span and span.start, outline.node(index))
+        else:
+            selection = of_node(
+                outline.tree, node.formatting[entry - 1].node if entry else outline.node(index)
+            )
+        self._state.select(selection, self)
+
+    def _on_outline(self) -> None:
+        result = self._state.outline
+        self._entries = entries = None if result.value is None else _Entries(result.value)
+        self.placeholder = result.excuse(self._state.events.excuse("No headings, paragraphs or lists."))
+        self.show_tree(entries, lambda key: entries is not None and entries.stop(key) > key + _ROOM)
+        self.set_width(1, len(self._state.position(len(self._state.source))) + 1)
+        self.follow_matches()
+        self.follow()
+
+
+def _label(node: OutlineNode) -> Iterator[Piece]:
+    if node.type == "structure":
+        yield Piece(one_line(node.tag or ""), "tag")
+    else:
+        detail = (
+            f" {node.level}" if node.level else ", ordered" if node.ordered and node.type == "list" else ""
+        )
+        yield Piece(f"{node.type}{detail}  ", "value")
+        yield Piece(one_line(node.text or ""))
+    if node.implicit:
+        yield badge("implicit")
+    if node.block:
+        yield badge(f"wp:{one_line(node.block.name, 40)}", "good")

@@ -1,0 +1,38 @@
+"""The syntax colours of a stretch of source, read off its tokens."""
+
+import re
+from collections.abc import Iterator
+
+from inspector.parsing.attributes import name_end, written_attributes
+from inspector.parsing.tokens import COMMENT, DOCTYPE, TEXT, Tokens
+from inspector.spans import Span
+
+_REFERENCE = re.compile(r"&#?\w+;")
+_LOOK_BACK = 20_000  # Characters. A row that is further into a tag is taken to be inside a value.
+
+
+def syntax_inks(source: str, tokens: Tokens, row: Span) -> Iterator[tuple[Span, str]]:
+    for index in tokens.overlapping(row):
+        kind, span = tokens.kinds[index], tokens.span(index)
+        if kind == TEXT:
+            found = _REFERENCE.finditer(source, max(span.start, row.start), min(span.end, row.end))
+            yield from ((Span(*reference.span()), "attribute") for reference in found)
+        elif kind in (COMMENT, DOCTYPE):
+            yield span, "comment"
+        elif row.start - span.start > _LOOK_BACK:
+            yield span, "value"
+        else:
+            yield from _tag_inks(source, span, row)
+
+
+def _tag_inks(source: str, tag: Span, row: Span) -> Iterator[tuple[Span, str]]:
+    after_name = name_end(source, tag.start)
+    yield Span(tag.start, after_name + (after_name + 1 == tag.end)), "tag"
+    if after_name + 1 < tag.end:
+        yield Span(tag.end - 1, tag.end), "tag"
+        for name, value in written_attributes(source, Span(tag.start, min(tag.end, row.end + _LOOK_BACK))):
+            if name.start >= row.end:
+                return
+            yield name, "attribute"
+            if value:
+                yield value, "value"

@@ -1,0 +1,99 @@
+"""The Text pane: the page's plain text in the chosen mode."""
+
+from collections.abc import Iterator
+
+from PySide6.QtGui import QTextCursor
+
+from inspector.content.selection import in_text
+from inspector.content.text import MODES
+from inspector.spans import Span
+from inspector.ui.panes.pane import Pane
+from inspector.ui.state.page_state import State
+from inspector.ui.widgets.controls import STRETCH, Choice, button
+from inspector.ui.widgets.find_bar import FindBar
+from inspector.ui.widgets.long_text import LongText
+from inspector.ui.widgets.scrolling import TICKS
+
+
+class TextPane(Pane):
+    def __init__(self, state: State) -> None:
+        super().__init__("Text")
+        self._state = state
+        self._keeps_place = False
+        self.view = view = LongText("Text", self._styles)
+        view.placeholder = "The page's text appears here."
+        view.ticks.fractions = self._ticks
+        self.finder = FindBar(view)
+        self.mode = Choice("Text mode", MODES, state.set_mode)
+        self.mode.show_value(state.settings.mode)
+        self.arrange([self.mode, STRETCH, button("Find in Text", self.find_words, "find")], view, self.finder)
+        self.offer_menu(view)
+        self.setFocusProxy(view)
+
+        view.chosen.connect(self._on_chosen)
+        view.clicked.connect(state.picked)
+        self.finder.reached.connect(self._on_chosen)
+        state.opened.connect(self._on_opened)
+        state.text.changed.connect(self._on_text)
+        state.selected.connect(self._on_selected)
+        state.matched.connect(view.restyle)
+        state.matched.connect(view.ticks.refresh)
+
+    def find_words(self) -> bool:
+        self.finder.open_bar()
+        return True
+
+    def _styles(self, row: Span) -> Iterator[tuple[Span, str]]:
+        text, matches = self._state.text.value, self._state.matches
+        if text is None:
+            return
+        if matches and (pieces := text.to_source(row)):
+            for match in matches.within(Span(pieces[0].start, pieces[-1].end)):
+                if found := text.to_text(match):
+                    yield found, "match"
+        yield from ((found, "found") for found in self.finder.found.within(row))
+        if self.view.marked:
+            yield self.view.marked, "selection"
+
+    def _ticks(self) -> list[float]:
+        if (text := self._state.text.value) is None:
+            return []
+        found = map(text.to_text, self._state.matches.spread(len(self._state.source) // TICKS))
+        return [self.view.fraction(span.start) for span in found if span]
+
+    def _on_chosen(self, span: Span) -> None:
+        """A range stands for its characters, and a bare cursor for the word at it."""
+        if (text := self._state.text.value) is None:
+            return
+        if span.start == span.end:
+            cursor = self.view.cursor_at(span.start)
+            cursor.select(QTextCursor.SelectionType.WordUnderCursor)
+            word = Span(
+                self.view.offset_of(cursor.selectionStart()), self.view.offset_of(cursor.selectionEnd())
+            )
+            node = text.node_at(span.start)
+            run = (node is not None and text.node_range(node)) or word
+            word = Span(max(word.start, run.start), min(word.end, run.end))
+            span = word if word.start <= span.start < word.end else Span(span.start, span.start + 1)
+        self._state.select_source(text.to_source(span), self)
+
+    def _on_opened(self, keep_place: bool) -> None:
+        self._keeps_place = keep_place
+
+    def _on_text(self) -> None:
+        result = self._state.text
+        self.mode.show_value(self._state.settings.mode)
+        self.view.placeholder = result.excuse(self._state.events.excuse("This page has no text."))
+        if result.is_pending and self._keeps_place:
+            return
+        self.view.show_text(result.value.text if result.value else "", keep_place=self._keeps_place)
+        self.finder.search()
+        self._on_selected(self if self._keeps_place else None)
+        self._keeps_place = False
+
+    def _on_selected(self, origin: object) -> None:
+        text = self._state.text.value
+        self.view.marked = marked = in_text(self._state.selection, text) if text else None
+        if marked and origin is not self:
+            self.view.go_to(marked.start)
+        self.view.restyle()

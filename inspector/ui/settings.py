@@ -1,0 +1,98 @@
+"""What survives a restart: the user's choices and all that they typed, in one JSON file."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, get_args, get_origin, get_type_hints
+
+from inspector.content.text import MODES
+from inspector.errors import InspectorError
+from inspector.extraction.query import STEP_KINDS
+from inspector.loading.files import write_atomically
+from inspector.parsing.tree import PARSERS
+
+APPEARANCES = ("system", "light", "dark")
+ZOOMS = range(-3, 13)
+
+
+@dataclass
+class Settings:
+    """Each field is a key of the file. A key that is absent or damaged has its default."""
+
+    format: int = 1
+    source: str = ""
+    """The last local file or capture. A URL is never reopened unasked."""
+    page: int = -1
+    recent: list[str] = field(default_factory=list)
+    parser: str = "lxml"
+    mode: str = "readable"
+    appearance: str = "system"
+    zoom: int = 0
+    wraps: bool = True
+    reveals: bool = False
+    geometry: str = ""
+    docks: str = ""
+    panes: str = ""
+    """With `geometry` and `docks`, Qt's own record of the layout, in hexadecimal."""
+    hidden_panes: list[str] = field(default_factory=list)
+    script: str = ""
+    script_path: str = ""
+    script_saved: str = ""
+    recipe: str = ""
+    recipe_path: str = ""
+    recipe_saved: str = ""
+    """What the file held when it was last read or saved, to tell our changes from another program's."""
+    query: list[list[str]] = field(default_factory=list)
+    """Each step as its kind and argument."""
+    history: list[list[list[str]]] = field(default_factory=list)
+    expected: str = ""
+    wanted_value: str = ""
+    scratch: str = ""
+
+
+def _is_query(steps: list[list[str]]) -> bool:
+    return all(len(step) == 2 and step[0] in STEP_KINDS for step in steps)
+
+
+_VALID: dict[str, Any] = {
+    "parser": PARSERS.__contains__,
+    "mode": MODES.__contains__,
+    "appearance": APPEARANCES.__contains__,
+    "zoom": ZOOMS.__contains__,
+    "query": _is_query,
+    "history": lambda queries: all(map(_is_query, queries)),
+}
+
+
+def load_settings(path: Path) -> Settings:
+    """Return the stored settings. A file that is beyond reading is set aside, not overwritten."""
+    try:
+        stored = dict(json.loads(path.read_bytes()))
+    except OSError:
+        return Settings()
+    except (ValueError, TypeError, RecursionError):
+        with suppress(OSError):
+            path.replace(path.with_suffix(".damaged"))
+        return Settings()
+    return Settings(
+        **{
+            name: stored[name]
+            for name, kind in get_type_hints(Settings).items()
+            if _is_a(stored.get(name), kind) and (name not in _VALID or _VALID[name](stored[name]))
+        }
+    )
+
+
+def save_settings(settings: Settings, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InspectorError(f"Cannot save the settings in {path.parent}: {error.strerror}.") from error
+    write_atomically(path, json.dumps(asdict(settings), indent=1))
+
+
+def _is_a(value: Any, kind: Any) -> bool:
+    if get_origin(kind) is list:
+        return isinstance(value, list) and all(_is_a(item, *get_args(kind)) for item in value)
+    return type(value) is kind

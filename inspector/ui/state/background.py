@@ -1,0 +1,116 @@
+"""The worker as Qt sees it, and the results that it sends."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from inspector.errors import InspectorError
+from inspector.worker.client import Bug, Client, Request
+from inspector.worker.desk import Desk
+from inspector.worker.link import WorkerLost
+
+Value = TypeVar("Value")
+Arguments = ParamSpec("Arguments")
+
+
+class Background(QObject):
+    """Carries the client's news over to the window's thread."""
+
+    activity_changed = Signal()
+    faulted = Signal(object)
+    """An `InspectorError` that is no fault of the input: the worker was lost, or has a bug."""
+    _woken = Signal()
+
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner)
+        self.client = Client(self._wake)
+        self._woken.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def cancel(self) -> None:
+        self.client.cancel()
+        self.activity_changed.emit()
+
+    def _wake(self) -> None:
+        with suppress(RuntimeError):  # The window is gone, and a killed worker's thread has a last word.
+            self._woken.emit()
+
+    def _deliver(self) -> None:
+        self.client.deliver()
+        self.activity_changed.emit()
+
+
+class Result(QObject, Generic[Value]):
+    """The newest answer on one topic. `activity` names the topic to the user: "Parsing"."""
+
+    changed = Signal()
+    """There is a new value, an error, or nothing any more."""
+    progressed = Signal(object)
+
+    def __init__(
+        self, background: Background, activity: str, *, patient: bool = False, on_page: bool = True
+    ) -> None:
+        super().__init__(background)
+        self.value: Value | None = None
+        self.error: InspectorError | None = None
+        self.is_urgent = False
+        """Whether the next request stops a running job."""
+        self.receive: Callable[[Value], Value | None] = lambda value: value
+        """Completes a value on its arrival, before any observer sees it."""
+        self._background = background
+        self._activity = activity
+        self._options = {"patient": patient, "on_page": on_page}
+
+    @property
+    def is_pending(self) -> bool:
+        return self._activity in self._background.client.topics
+
+    def excuse(self, otherwise: str = "") -> str:
+        """Return what an empty view should say."""
+        return self.error.message if self.error else f"{self._activity}…" if self.is_pending else otherwise
+
+    def ask(
+        self,
+        job: Callable[Concatenate[Desk, Arguments], Value | None],
+        *arguments: Arguments.args,
+        **_: Arguments.kwargs,
+    ) -> None:
+        """Request a new value. The old one stays until it arrives."""
+        client, options = self._background.client, self._options
+        request = Request(
+            self._activity, job, arguments, self._done, self._failed, self.progressed.emit, **options
+        )
+        (client.ask_at_once if self.is_urgent else client.ask)(request)
+        self.is_urgent = False
+        self._background.activity_changed.emit()
+
+    def renew(
+        self,
+        job: Callable[Concatenate[Desk, Arguments], Value | None],
+        *arguments: Arguments.args,
+        **none: Arguments.kwargs,
+    ) -> None:
+        """Request a new value, and drop the old one now."""
+        self.ask(job, *arguments, **none)
+        self._set(None, None)
+
+    def withdraw(self) -> None:
+        """Want no answer to the last request."""
+        self._background.client.forget(self._activity)
+
+    def clear(self) -> None:
+        self.withdraw()
+        self._set(None, None)
+
+    def _done(self, value: Any) -> None:
+        self._set(None if value is None else self.receive(value), None)
+
+    def _failed(self, error: InspectorError) -> None:
+        self._set(None, error)
+        if isinstance(error, WorkerLost | Bug):
+            self._background.faulted.emit(error)
+
+    def _set(self, value: Value | None, error: InspectorError | None) -> None:
+        self.value, self.error = value, error
+        self.changed.emit()

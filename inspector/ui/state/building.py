@@ -1,0 +1,141 @@
+"""Turns selections and queries into the components and fields of the recipe."""
+
+from collections.abc import Iterable
+from functools import reduce
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.content.selection import Selection
+from inspector.extraction import recipe_edits as edits
+from inspector.extraction.field_proposals import ProposedField
+from inspector.extraction.naming import first_free
+from inspector.extraction.query import Query
+from inspector.extraction.repeats import Structure
+from inspector.ui.state.background import Result
+from inspector.ui.state.draft import Draft
+from inspector.ui.state.page_state import State
+from inspector.worker import building as jobs
+from inspector.worker.building import ProposedComponent, Selectors
+
+
+class Building(QObject):
+    picking_changed = Signal(bool)
+
+    def __init__(self, state: State, draft: Draft) -> None:
+        super().__init__(state)
+        self.is_picking = False
+        """Whether each click on a value adds a field."""
+        self.examples: list[Selection] = []
+        """What the last "all like this" was made from. Another example refines it."""
+        self.selectors = Result[Selectors](state.background, "Finding selectors")
+        self.structures = Result[list[Structure]](state.background, "Finding repeated structures")
+        self._component = Result[ProposedComponent](state.background, "Making the component")
+        self._fields = Result[list[ProposedField]](state.background, "Making fields")
+        self._state = state
+        self._draft = draft
+        self._component.changed.connect(self._on_component)
+        self._fields.changed.connect(self._on_fields)
+        state.picked.connect(lambda: self.field_from_selection() if self.is_picking else None)
+        state.opened.connect(self._on_opened)
+        draft.recipe_changed.connect(lambda: self.set_picking(self.is_picking and bool(draft.component)))
+
+    def set_picking(self, is_picking: bool) -> None:
+        if is_picking != self.is_picking:
+            self.is_picking = is_picking
+            self.picking_changed.emit(is_picking)
+
+    def find_selectors(self) -> None:
+        self.selectors.renew(jobs.selectors, self._state.selection, self.examples)
+
+    def find_structures(self) -> None:
+        if self._state.document and self.structures.value is None:
+            self.structures.renew(jobs.structures)
+
+    def component_from_selection(self) -> None:
+        self._component.ask(jobs.component_for_selection, self._state.selection, self._components())
+
+    def component_from_query(self, query: Query) -> None:
+        self._component.ask(jobs.component_for_query, query, self._components())
+
+    def add_component(self, proposed: ProposedComponent | Structure) -> None:
+        name = first_free([proposed.name], self._components(), "item")
+        if self._draft.edit(
+            lambda text: _with_fields(edits.add_component(text, name, proposed.query), name, proposed.fields)
+        ):
+            self._draft.choose(name)
+            self._state.use_matcher("filter")
+            self._state.panel_wanted.emit("Records")
+            self._state.panel_wanted.emit("Recipe")
+            self.set_picking(not proposed.fields)
+
+    def field_from_selection(self) -> None:
+        if name := self._draft.component:
+            component = self._draft.recipe.components[name]
+            self._fields.ask(
+                jobs.field_for_selection, component.query, self._state.selection, list(component.fields)
+            )
+
+    def propose_fields(self) -> None:
+        if name := self._draft.component:
+            self._fields.ask(jobs.common_fields, self._draft.recipe.components[name].query)
+
+    def field_from_query(self, component: str, query: Query) -> None:
+        self._draft.choose(component)
+        self._add_fields([ProposedField("value", query, "text", False)])
+        self._state.panel_wanted.emit("Recipe")
+
+    def set_query(self, component: str, field: str | None, query: Query, within: Query = ()) -> None:
+        """Change the query of a component or a field. `within` is a new query for the field's component."""
+
+        def change(text: str) -> str:
+            if field is None:
+                return edits.set_component_query(text, component, (*within, *query))
+            text = edits.change_field(text, component, field, query=query)
+            return edits.set_component_query(text, component, within) if within else text
+
+        if component in self._components():
+            self._draft.edit(change)
+
+    def _components(self) -> list[str]:
+        return list(self._draft.recipe.components)
+
+    def _add_fields(self, fields: list[ProposedField]) -> None:
+        if (name := self._draft.component) is None:
+            return
+        present, new = self._draft.recipe.components[name].fields, []
+        queries, taken = [field.query for field in present.values()], list(present)
+        for field in fields:
+            if field.query not in queries:
+                taken.append(first_free([field.name], taken, "value"))
+                new.append(field._replace(name=taken[-1]))
+        if not new:
+            self._state.said.emit(f"{name} has that already." if fields else "No fields were found.")
+        elif self._draft.edit(lambda text: _with_fields(text, name, new)):
+            self._state.said.emit(f"Added to {name}: {', '.join(field.name for field in new)}")
+
+    def _on_component(self) -> None:
+        if self._component.error:
+            self._state.complained.emit(self._component.error)
+        elif self._component.value:
+            self.add_component(self._component.value)
+
+    def _on_fields(self) -> None:
+        if self._fields.error:
+            self._state.said.emit(self._fields.error.message)
+        elif self._fields.value is not None:
+            self._add_fields(self._fields.value)
+
+    def _on_opened(self) -> None:
+        self.examples = []
+        self.structures.clear()
+        self.selectors.clear()
+
+
+def _with_fields(text: str, component: str, fields: Iterable[ProposedField]) -> str:
+    return reduce(
+        lambda text, new: edits.add_field(
+            text, component, new.name, new.query, type=new.type, many=new.many, decimal=new.decimal
+        ),
+        fields,
+        text,
+    )

@@ -1,0 +1,54 @@
+"""Checks the recipe across many pages, in a worker of its own so that the open page stays live."""
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.errors import InspectorError
+from inspector.extraction.page_reports import PageReport
+from inspector.ui.state.background import Background, Result
+from inspector.ui.state.draft import Draft
+from inspector.ui.state.opener import Opener
+from inspector.ui.state.page_state import State
+from inspector.worker import checking as jobs
+from inspector.worker.checking import Matrix
+
+
+class Checking(QObject):
+    changed = Signal()
+
+    def __init__(self, state: State, draft: Draft, opener: Opener) -> None:
+        super().__init__(state)
+        self.background = Background(self)
+        self.result = Result[Matrix](self.background, "Checking pages", on_page=False)
+        self.matrix: Matrix | None = None
+        """What has been checked. It stays if the run is cancelled."""
+        self.sources: list[str] = []
+        self.recipe = draft.recipe
+        """The recipe as it was when it was checked."""
+        self._state = state
+        self._draft = draft
+        self._opener = opener
+        self.result.progressed.connect(self._show)
+        self.result.changed.connect(lambda: self._show(self.result.value or self.matrix))
+
+    def check(self, sources: list[str]) -> None:
+        if not self._draft.recipe.components:
+            raise InspectorError(
+                "There is nothing to check yet. Open a recipe, or add a component to this one."
+            )
+        self.sources, self.recipe, self.matrix = sources, self._draft.recipe, None
+        self.result.is_urgent = True
+        self.result.renew(jobs.check, sources, self.recipe)
+        self._state.panel_wanted.emit("Check")
+
+    def open_page(self, report: PageReport) -> None:
+        source = self.sources[report.source]
+        if self._opener.listing and source == self._opener.capture.source:
+            self._opener.open_listed(report.index)
+        else:
+            self._opener.open(source, index=report.index)
+
+    def _show(self, matrix: Matrix | None) -> None:
+        self.matrix = matrix
+        if not self.result.is_pending:
+            self.background.client.close()  # An idle second worker would only hold memory.
+        self.changed.emit()

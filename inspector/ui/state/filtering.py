@@ -1,0 +1,94 @@
+"""Runs the filter as it is typed, and keeps the last good outcome while it has an error."""
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.sfl.results import Problem
+from inspector.ui.state.background import Result
+from inspector.ui.state.draft import Draft
+from inspector.ui.state.page_state import State
+from inspector.ui.timers import TYPING_PAUSE, after_pause
+from inspector.ui.widgets.controls import counted
+from inspector.worker import filtering as jobs
+from inspector.worker.filtering import Outcome, Scraper
+
+
+class Filtering(QObject):
+    changed = Signal()
+    clause_marked = Signal(object)
+    """The span in the script that decided the selected record's verdict, or `None`."""
+
+    def __init__(self, state: State, draft: Draft) -> None:
+        super().__init__(state)
+        self.outcome: Outcome | None = None
+        """The last that had no error."""
+        self.problems: list[Problem] = []
+        self.result = Result[Outcome](state.background, "Filtering")
+        self.reason = Result[str](state.background, "Judging")
+        self.pause = after_pause(self, TYPING_PAUSE, self.run)
+        self._state = state
+        self._draft = draft
+        self._exported = Result[int](state.background, "Exporting")
+        self._scraper = self._asked = Scraper(draft.recipe, "", "lxml")
+        self.result.changed.connect(self._on_result)
+        self._exported.changed.connect(self._on_exported)
+        draft.script_changed.connect(self._on_edit)
+        draft.recipe_changed.connect(self.run)
+        state.opened.connect(self._on_opened)
+        state.restarted.connect(self.run)
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the outcome is that of an earlier script, since the present one failed."""
+        return self.result.error is not None or any(problem.is_error for problem in self.problems)
+
+    @property
+    def summary(self) -> str:
+        verdicts = self.outcome.verdicts if self.outcome else {}
+        counts = [f"{name} {sum(each.kept):,} of {len(each.kept):,}" for name, each in verdicts.items()]
+        return "Kept: " + ", ".join(counts) if counts else ""
+
+    def run(self) -> None:
+        self.pause.stop()
+        if self._state.document:
+            self._asked = Scraper(self._draft.recipe, self._draft.script, self._state.settings.parser)
+            self.result.ask(jobs.run_filter, self._asked, list(self.outcome.tables) if self.outcome else [])
+
+    def judge(self, component: str, row: int) -> None:
+        """Mark the clause that decided one record, and ask for the values that it saw."""
+        if self.outcome:
+            self._state.use_matcher("filter")
+            clause = self.outcome.verdicts[component].clause(row)
+            is_current = self.outcome.script == self._draft.script
+            self.clause_marked.emit(
+                clause if is_current and not self.outcome.verdicts[component].kept[row] else None
+            )
+            self.reason.renew(jobs.reason, self._scraper, component, row)
+
+    def export(self, component: str | None, format: str, path: str) -> None:
+        self._exported.ask(jobs.export, self._scraper, component, format, path)
+
+    def _on_edit(self) -> None:
+        self.result.withdraw()
+        self.pause.start()
+
+    def _on_opened(self) -> None:
+        self.outcome = None
+        self.reason.clear()
+        self.changed.emit()
+
+    def _on_result(self) -> None:
+        outcome = self.result.value
+        self.problems = outcome.problems if outcome else []
+        if outcome and not outcome.has_error:
+            known = (self.outcome.tables if self.outcome else {}) | outcome.tables
+            outcome.tables = {table_id: known[table_id] for table_id in outcome.table_ids.values()}
+            self.outcome, self._scraper = outcome, self._asked
+            self.reason.clear()
+            self._state.set_matches("filter", outcome.marks)
+        self.changed.emit()
+
+    def _on_exported(self) -> None:
+        if self._exported.error:
+            self._state.complained.emit(self._exported.error)
+        elif self._exported.value is not None:
+            self._state.said.emit(f"Exported {counted(self._exported.value, 'record')}.")

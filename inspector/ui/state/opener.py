@@ -1,0 +1,160 @@
+"""Opens pages, and opens them again: on request, in another encoding, or when their file changes."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
+
+from inspector.loading.addresses import is_remote, public_name
+from inspector.loading.response import Response
+from inspector.ui.resources import RESOURCES
+from inspector.ui.state.background import Result
+from inspector.ui.state.page_state import State
+from inspector.ui.timers import after_pause
+from inspector.worker import opening
+from inspector.worker.desk import PageBytes
+from inspector.worker.opening import Document, Listing
+
+_RECENT = 12
+_UTF_8 = (("Content-Type", "text/html; charset=utf-8"),)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a document came from. Only `name` is fit to show or store: the rest may hold secrets."""
+
+    name: str = ""
+    source: str | None = None
+    """What to open again; `None` for text that was pasted or typed."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def path(self) -> str | None:
+        return None if self.source is None or is_remote(self.source) else self.source
+
+    @property
+    def is_sample(self) -> bool:
+        return self.path is not None and Path(self.path).is_relative_to(RESOURCES)
+
+
+SCRATCH = Origin("Scratch page")
+
+
+class Opener(QObject):
+    listed = Signal()
+    left_scratch = Signal()
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.origin = Origin()
+        self.listing: Listing | None = None
+        self.capture = Origin()
+        """Where the listing came from."""
+        self.result = Result[Document](state.background, "Opening", on_page=False)
+        self._state = state
+        self._wanted = Origin()
+        self._behind_scratch: tuple[Origin, Document] | None = None
+        self._watcher = QFileSystemWatcher(self)
+        settled = after_pause(self, 200, self._on_file_changed)  # An editor saves in several steps.
+        self._watcher.fileChanged.connect(lambda: settled.start())
+        self.result.changed.connect(self._on_result)
+        self.result.progressed.connect(self._on_progress)
+
+    def open(
+        self,
+        source: str,
+        *,
+        index: int | None = None,
+        encoding: str | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        """Open a path, URL or cURL command. If that fails, the page that is open stays."""
+        if not is_remote(source) and os.path.exists(source):  # noqa: PTH110  # Path's raises on a long name.
+            source = os.path.abspath(source)  # noqa: PTH100
+        self._wanted = Origin(public_name(source), source, headers or {})
+        self.result.is_urgent = True
+        self.result.ask(opening.open_document, source, self._wanted.headers, index, encoding)
+
+    def open_listed(self, index: int) -> None:
+        if self.capture.source is not None:
+            self._wanted = self.capture
+            self.result.ask(opening.open_listed, self.capture.source, index, None)
+
+    def open_content(self, origin: Origin, content: PageBytes, index: int | None = None) -> None:
+        self._wanted = origin
+        self.result.ask(opening.decode_document, content, index)
+
+    def open_text(self, origin: Origin, text: str) -> None:
+        self.open_content(origin, PageBytes(Response(text.encode(errors="replace"), headers=_UTF_8)))
+
+    def reload(self) -> None:
+        if (document := self._state.document) is None:
+            return
+        if self.origin.source is None:
+            self.open_content(self.origin, document.content)
+        else:
+            source, headers, encoding = self.origin.source, self.origin.headers, document.content.encoding
+            self.open(source, index=document.index, encoding=encoding, headers=headers)
+
+    def set_encoding(self, encoding: str | None) -> None:
+        """Decode the same bytes again. `None` goes back to what the page declares."""
+        if document := self._state.document:
+            self.open_content(self.origin, document.content._replace(encoding=encoding), document.index)
+
+    def leave_scratch(self) -> None:
+        if self._wanted is SCRATCH:
+            self.result.clear()
+        if self.origin is SCRATCH and self._behind_scratch:
+            self._show(*self._behind_scratch)
+
+    def _on_progress(self, news: object) -> None:
+        if isinstance(news, Listing):
+            self.listing, self.capture = news, replace(self._wanted)
+            self.listed.emit()
+
+    def _on_result(self) -> None:
+        if self.result.error:
+            self._state.complained.emit(self.result.error)
+        elif document := self.result.value:
+            self.result.value = None
+            self._show(self._wanted, document)
+
+    def _show(self, origin: Origin, document: Document) -> None:
+        old = self._state.document
+        keep_place = old is not None and (origin, document.index) == (self.origin, old.index)
+        if origin is not SCRATCH:
+            self._behind_scratch = None
+            self.left_scratch.emit()
+            self._remember(origin, document)
+            if document.index is None and self.listing:
+                self.listing = None
+                self.listed.emit()
+        elif old and self.origin is not SCRATCH:
+            self._behind_scratch = self.origin, old
+        self.origin = origin
+        self._watch()
+        self._state.show_document(document, keep_place=keep_place)
+
+    def _remember(self, origin: Origin, document: Document) -> None:
+        if origin.is_sample:  # Its path changes from one installation to the next.
+            self._state.remember(source="", page=-1)
+        elif origin.source is not None:
+            recent = list(dict.fromkeys([origin.name, *self._state.settings.recent]))[:_RECENT]
+            self._state.remember(recent=recent)
+            if origin.path:
+                self._state.remember(
+                    source=origin.path, page=-1 if document.index is None else document.index
+                )
+
+    def _watch(self) -> None:
+        if self._watcher.files():
+            self._watcher.removePaths(self._watcher.files())
+        if self.origin.path and os.path.isfile(self.origin.path):  # noqa: PTH113
+            self._watcher.addPath(self.origin.path)
+
+    def _on_file_changed(self) -> None:
+        self._watch()  # Saving by rename ends the old watch.
+        if self.origin.path and not self.result.is_pending:
+            self.reload()

@@ -1,0 +1,174 @@
+"""The one object that owns the page, the selection and the matches."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.content import selection as selections
+from inspector.content.marks import Marks
+from inspector.content.outline import Outline
+from inspector.content.selection import Selection
+from inspector.content.snippets import Snippets
+from inspector.content.text import PlainText
+from inspector.parsing.events import Events
+from inspector.parsing.tree import Tree
+from inspector.spans import NOWHERE, Span
+from inspector.ui.settings import Settings
+from inspector.ui.state.background import Background, Result
+from inspector.worker import viewing
+from inspector.worker.opening import Document
+
+_OfTree = TypeVar("_OfTree", Outline, PlainText, Snippets)
+
+
+class State(QObject):
+    opened = Signal(bool)
+    """There is a new source. The argument says whether it is a new version of the same page."""
+    restarted = Signal()
+    """The page or the parser changed, so whatever was derived from them must be asked for again."""
+    selected = Signal(object)
+    """The argument is the view in which the user chose, which should not scroll."""
+    picked = Signal()
+    """The selection was made by a finished click, or by Enter."""
+    matched = Signal()
+    remembered = Signal()
+    """The settings changed."""
+    said = Signal(str)
+    complained = Signal(object)
+    """An `InspectorError` for the user to read."""
+    panel_wanted = Signal(str)
+
+    def __init__(self, owner: QObject, settings: Settings) -> None:
+        super().__init__(owner)
+        self.settings = settings
+        self.background = Background(self)
+        self.document: Document | None = None
+        self.events = Result[Events](self.background, "Parsing")
+        self.text = Result[PlainText](self.background, "Extracting the text")
+        self.outline = Result[Outline](self.background, "Outlining")
+        self.selection = Selection()
+        self.matcher = "filter"
+        """Whose matches are shown: whichever of `filter`, `query`, `tags` and `find` was used last."""
+        self._matches: dict[str, Marks] = {}
+        self.events.receive = self._receive_events
+        self.text.receive = self.with_tree
+        self.outline.receive = self.with_tree
+        self.events.changed.connect(self._on_events)
+
+    @property
+    def source(self) -> str:
+        return self.document.source if self.document else ""
+
+    @property
+    def tree(self) -> Tree | None:
+        return None if self.events.value is None else self.events.value.tree
+
+    @property
+    def matches(self) -> Marks:
+        return self._matches.get(self.matcher) or Marks()
+
+    def position(self, offset: int | None) -> str:
+        """Return `line:column`, or nothing for what has no place."""
+        return (
+            "{}:{}".format(*self.document.lines.locate(offset))
+            if self.document and offset is not None
+            else ""
+        )
+
+    def remember(self, **values: object) -> None:
+        for name, value in values.items():
+            setattr(self.settings, name, value)
+        self.remembered.emit()
+
+    def show_document(self, document: Document, *, keep_place: bool = False) -> None:
+        is_selection_valid = keep_place and (self.selection.extent or Span(0, 0)).end <= len(document.source)
+        self.document, self._matches = document, {}
+        self.selection = self.selection if is_selection_valid else Selection()
+        self.background.client.use_page(document.content)
+        self._restart(lambda: self.opened.emit(keep_place))
+        self.matched.emit()
+
+    def set_parser(self, parser: str) -> None:
+        if parser != self.settings.parser:
+            self.remember(parser=parser)
+            if self.document:
+                self._restart(lambda: None)
+
+    def set_mode(self, mode: str) -> None:
+        self.remember(mode=mode)
+        if self.document:
+            self.text.renew(viewing.text, mode, self.settings.parser)
+
+    def with_source(self, events: Events) -> Events:
+        """Give events that have just arrived the source that they were sent without."""
+        events.tree.source = self.source
+        return events
+
+    def with_tree(self, result: _OfTree) -> _OfTree | None:
+        """Give a result that has just arrived the tree that it was made from."""
+        if self.tree is None:
+            return None
+        result.tree = self.tree
+        return result
+
+    def select(self, selection: Selection, origin: object = None) -> None:
+        self.selection = selection
+        self.selected.emit(origin)
+
+    def select_node(self, node: int, origin: object = None) -> None:
+        if self.tree is not None:
+            self.select(selections.of_node(self.tree, node), origin)
+
+    def select_offset(self, offset: int, origin: object = None) -> None:
+        self.select(selections.at_offset(self.events.value, offset), origin)
+
+    def select_source(self, pieces: Sequence[Span | None], origin: object = None) -> None:
+        known = [piece for piece in pieces if piece]
+        self.select(selections.of_source(self.events.value, known), origin)
+        if not known:
+            self.said.emit("This has no place in the source.")
+
+    def set_matches(self, matcher: str, marks: Marks | None) -> None:
+        """Store one matcher's marks. `None` means that it is not in use, and the filter's show again."""
+        self._matches[matcher] = marks or Marks()
+        if matcher == self.matcher:
+            self.matcher = "filter" if marks is None else matcher
+            self.matched.emit()
+
+    def use_matcher(self, matcher: str) -> None:
+        if matcher != self.matcher:
+            self.matcher = matcher
+            self.matched.emit()
+
+    def step_match(self, direction: int) -> None:
+        if not (matches := self.matches):
+            self.said.emit("There are no matches. Type a filter or a query, or click a tag.")
+            return
+        index = matches.step(self.selection.extent, direction)
+        self.select_source([matches[index]])
+        self.said.emit(f"Match {index + 1:,} of {len(matches):,}")
+
+    def _restart(self, announce: Callable[[], None]) -> None:
+        """Every result is dropped before any observer hears of it, so none sees two pages at once."""
+        results, parser = (self.events, self.text, self.outline), self.settings.parser
+        self.selection = replace(self.selection, node=NOWHERE)
+        self.events.value = self.text.value = self.outline.value = None
+        self.events.error = self.text.error = self.outline.error = None
+        self.events.ask(viewing.events, parser)
+        self.text.ask(viewing.text, self.settings.mode, parser)
+        self.outline.ask(viewing.outline, parser)
+        announce()
+        for result in results:
+            result.changed.emit()
+        self.restarted.emit()
+
+    def _receive_events(self, events: Events) -> Events:
+        self.selection = selections.carried_over(self.selection, self.with_source(events))
+        return events
+
+    def _on_events(self) -> None:
+        if self.events.error:  # The others need the same tree, and would fail in the same way.
+            self.text.clear()
+            self.outline.clear()

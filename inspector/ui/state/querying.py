@@ -1,0 +1,146 @@
+"""The query that is being tried out: its hits, its explanation, and those before it."""
+
+from PySide6.QtCore import QObject, Signal
+
+from inspector.content.marks import Marks
+from inspector.diagnosis.explain import Explanation
+from inspector.extraction.completion import Vocabulary
+from inspector.extraction.query import BARE_KINDS, Query, Step, as_code
+from inspector.ui.state.background import Result
+from inspector.ui.state.draft import Draft
+from inspector.ui.state.page_state import State
+from inspector.ui.timers import TYPING_PAUSE, after_pause
+from inspector.worker import building, diagnosing
+from inspector.worker.building import Found
+from inspector.worker.link import WorkerLost
+
+_HISTORY = 30
+
+
+class Querying(QObject):
+    replaced = Signal()
+    """The query was set by something other than typing."""
+
+    def __init__(self, state: State, draft: Draft) -> None:
+        super().__init__(state)
+        self.steps: Query = _query(state.settings.query) or (Step("css"),)
+        """As they stand in the panel, blank ones too."""
+        self.scope: str | None = None
+        """The component in each of whose records the query runs."""
+        self.target: tuple[str, str | None] | None = None
+        """The component, or its field, that the query was taken from."""
+        self.found = Result[Found](state.background, "Running the query")
+        self.explanation = Result[Explanation](state.background, "Explaining", patient=True)
+        self.vocabulary = Result[Vocabulary](state.background, "Listing the page's names", patient=True)
+        self.pause = after_pause(self, TYPING_PAUSE, self.run)
+        self._state = state
+        self._draft = draft
+        self._lost: Query | None = None
+        self.found.changed.connect(self._on_found)
+        state.opened.connect(self._on_opened)
+        draft.recipe_changed.connect(self._on_recipe)
+
+    @property
+    def query(self) -> Query:
+        return tuple(step for step in self.steps if step.argument.strip() or step.kind in BARE_KINDS)
+
+    @property
+    def within(self) -> Query:
+        return self._draft.recipe.components[self.scope].query if self.scope else ()
+
+    @property
+    def history(self) -> list[Query]:
+        return [_query(steps) for steps in self._state.settings.history]
+
+    @property
+    def expected(self) -> list[str]:
+        return [line.strip() for line in self._state.settings.expected.split("\n") if line.strip()]
+
+    @property
+    def code(self) -> str:
+        return as_code((*self.within, *self.query))
+
+    def type(self, steps: Query) -> None:
+        self.steps = steps
+        self._state.remember(query=[list(step) for step in steps])
+        self._state.use_matcher("query")
+        self.found.withdraw()
+        self.explanation.withdraw()
+        self.pause.start()
+
+    def put(
+        self, query: Query, scope: str | None = None, target: tuple[str, str | None] | None = None
+    ) -> None:
+        """Run another query. The present one goes into the history."""
+        self.add_to_history()
+        self.scope, self.target = scope, target
+        self.type(query or (Step("css"),))
+        self.run()
+        self.replaced.emit()
+
+    def take_from_recipe(self, component: str, field: str | None) -> None:
+        found = self._draft.recipe.components[component]
+        query = found.fields[field].query if field else found.query
+        self.put(query, component if field else None, (component, field))
+        self._state.panel_wanted.emit("Query")
+
+    def set_scope(self, scope: str | None) -> None:
+        self.put(self.steps, scope)
+
+    def set_expected(self, lines: str) -> None:
+        self._state.remember(expected=lines)
+        self.type(self.steps)
+
+    def add_to_history(self) -> None:
+        if self.query:
+            queries = list(dict.fromkeys([self.query, *self.history]))[:_HISTORY]
+            self._state.remember(history=[[list(step) for step in query] for query in queries])
+
+    def prepare_completion(self) -> None:
+        if self._state.document and self.vocabulary.value is None and not self.vocabulary.is_pending:
+            self.vocabulary.ask(building.vocabulary)
+
+    def run(self) -> None:
+        self.pause.stop()
+        if self._state.document and self.query:
+            self.found.ask(building.run_query, self.query, self.within)
+        else:
+            self.found.clear()
+
+    def explain(self, *, is_wanted: bool = True) -> None:
+        if self._state.document and self.query and not isinstance(self.found.error, WorkerLost):
+            self.explanation.renew(
+                diagnosing.explain_query, self.query, self.within, self.expected, is_wanted
+            )
+
+    def _on_found(self) -> None:
+        found = self.found.value
+        self._state.set_matches("query", found.marks if found else None if not self.query else Marks())
+        self._lost = self.query if isinstance(self.found.error, WorkerLost) else None
+        self.explanation.clear()
+        if found or self.found.error:
+            self.explain(is_wanted=False)
+
+    def _on_opened(self, is_same_page: bool) -> None:
+        """A query that had to be stopped is not tried on each new page, only on a reload or an edit."""
+        lost, matcher = self._lost, self._state.matcher
+        self.vocabulary.clear()
+        self.found.clear()
+        self._state.use_matcher(matcher)
+        if is_same_page or lost != self.query:
+            self.run()
+        self._lost = lost
+
+    def _on_recipe(self) -> None:
+        components = self._draft.recipe.components
+        component, field = self.target or (None, None)
+        if component not in components or (field and field not in components[component].fields):
+            self.target = None
+        if self.scope:
+            self.scope = self.scope if self.scope in components else None
+            self.run()
+        self.replaced.emit()
+
+
+def _query(steps: list[list[str]]) -> Query:
+    return tuple(Step(*step) for step in steps)

@@ -1,0 +1,54 @@
+"""All of the window's state in one place."""
+
+from PySide6.QtCore import QObject
+
+from inspector.ui.settings import Settings
+from inspector.ui.state.building import Building
+from inspector.ui.state.checking import Checking
+from inspector.ui.state.diagnosis import Diagnosis
+from inspector.ui.state.draft import Draft
+from inspector.ui.state.filtering import Filtering
+from inspector.ui.state.opener import SCRATCH, Opener
+from inspector.ui.state.page_state import State
+from inspector.ui.state.querying import Querying
+from inspector.ui.state.tag_path import TagPath
+
+
+class Workbench:
+    def __init__(self, owner: QObject, settings: Settings) -> None:
+        self.state = state = State(owner, settings)
+        state.background.client.start()  # It imports its libraries while the window is being built.
+        self.opener = Opener(state)
+        self.draft = Draft(state)
+        state.opened.connect(self._on_opened)
+        self.filtering = Filtering(state, self.draft)
+        self.tags = TagPath(state)
+        self.querying = Querying(state, self.draft)
+        self.building = Building(state, self.draft)
+        self.diagnosis = Diagnosis(state, self.draft)
+        self.checking = Checking(state, self.draft, self.opener)
+        self.backgrounds = (state.background, self.checking.background)
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether everything that was typed or asked for has been answered."""
+        is_typing = self.filtering.pause.isActive() or self.querying.pause.isActive()
+        return not is_typing and not any(background.client.topics for background in self.backgrounds)
+
+    def cancel(self) -> None:
+        """Stop the work in hand, or if there is none stop picking fields."""
+        if not any(background.client.is_busy for background in self.backgrounds):
+            self.building.set_picking(False)
+        for background in self.backgrounds:
+            background.cancel()
+
+    def close(self) -> None:
+        self.filtering.pause.stop()
+        self.querying.pause.stop()
+        for background in self.backgrounds:
+            background.client.close()
+
+    def _on_opened(self) -> None:
+        origin = self.opener.origin
+        if self.draft.is_sample and not origin.is_sample and origin is not SCRATCH:
+            self.draft.put_sample_away()

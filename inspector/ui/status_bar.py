@@ -1,0 +1,131 @@
+"""The status bar: the way to the selection, its place, the matches, and work in progress."""
+
+from html import escape
+from itertools import chain, islice
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
+
+from inspector.content.selection import missing_counterpart
+from inspector.parsing.tree import ELEMENT
+from inspector.spans import NOWHERE
+from inspector.ui.panes.elements import element_label
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.timers import after_pause
+from inspector.ui.widgets.controls import Note, clipped, counted
+from inspector.worker.opening import Amount
+
+_MOST_CRUMBS = 12
+_QUIET = 250  # Milliseconds of work before progress is shown.
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._bench, self._state = bench, bench.state
+        state = bench.state
+        self.crumbs = QLabel(textFormat=Qt.TextFormat.RichText)
+        self.crumbs.setAccessibleName("Path to the selection")
+        self.crumbs.setTextInteractionFlags(
+            Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
+        )
+        self.note, self.place, self.matches, self.activity = Note(), Note(), Note(), Note()
+        self.progress = QProgressBar(textVisible=False, maximum=0)
+        self.progress.setAccessibleName("Progress")
+        self.progress.setFixedSize(90, 10)
+        for label in (self.crumbs, self.note):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            self.addPermanentWidget(label, 1)
+        for widget in (self.activity, self.progress, self.place, self.matches):
+            self.addPermanentWidget(widget)
+        for label in (self.crumbs, self.note, self.place, self.matches):
+            label.setContentsMargins(6, 0, 6, 0)
+        self._amount: Amount | None = None
+        self._slow = after_pause(self, _QUIET, lambda: self._show_progress(True))
+        self._show_progress(False)
+
+        self.crumbs.linkActivated.connect(lambda node: state.select_node(int(node)))
+        state.said.connect(lambda text: self.note.say(text, "text"))
+        for changed in (state.selected, state.events.changed, state.text.changed):
+            changed.connect(lambda *_: self._on_selected())
+        state.matched.connect(self._on_matched)
+        bench.filtering.changed.connect(self._on_matched)
+        bench.opener.result.progressed.connect(self._on_amount)
+        bench.opener.result.changed.connect(lambda: self._on_amount(None))
+        bench.building.picking_changed.connect(self._on_picking)
+        for background in bench.backgrounds:
+            background.activity_changed.connect(self._on_activity)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self._show_crumbs()
+
+    def _on_selected(self) -> None:
+        state, selection = self._state, self._state.selection
+        events = state.events.value
+        self.note.say(
+            "" if events is None else missing_counterpart(selection, events, state.text.value), "warning"
+        )
+        place = ""
+        if state.document and selection.caret is not None:
+            place = "line {:,}, column {:,}".format(*state.document.lines.locate(selection.caret))
+        self.place.say(place, "text")
+        self._show_crumbs()
+
+    def _show_crumbs(self) -> None:
+        """Show as many of the innermost elements as fit."""
+        tree, node = self._state.tree, self._state.selection.node
+        links: list[str] = []
+        room = self.crumbs.width() - 40
+        for each in (
+            islice(chain([node], tree.ancestors(node)), _MOST_CRUMBS) if tree and node != NOWHERE else ()
+        ):
+            assert tree is not None
+            is_element = tree.kinds[each] == ELEMENT
+            label = (
+                "".join(piece.text for piece in element_label(tree, each)) if is_element else tree[each].kind
+            )
+            label = clipped(label, 24)
+            if (room := room - self.fontMetrics().horizontalAdvance(f"{label} › ")) < 0 and links:
+                links.append("…")
+                break
+            links.append(f"<a href='{each}' style='text-decoration: none'>{escape(label)}</a>")
+        self.crumbs.setText(" › ".join(reversed(links)))
+
+    def _on_matched(self) -> None:
+        state = self._state
+        nouns = {"query": "hit", "tags": "snippet", "find": "place"}
+        if state.matcher in nouns:
+            self.matches.say(f"{counted(len(state.matches), nouns[state.matcher])} marked", "text")
+        else:
+            self.matches.say(
+                clipped(self._bench.filtering.summary, 60),
+                "dim" if self._bench.filtering.is_stale else "text",
+            )
+
+    def _on_picking(self, is_picking: bool) -> None:
+        self.note.say(
+            f"Click values to add them to {self._bench.draft.component}. Esc stops." * is_picking, "accent"
+        )
+
+    def _on_activity(self) -> None:
+        topics = [topic for background in self._bench.backgrounds for topic in background.client.topics]
+        amount = self._amount if self._bench.opener.result.is_pending else None
+        if self._bench.checking.result.is_pending and (matrix := self._bench.checking.matrix):
+            amount = Amount(len(matrix.rows), matrix.listing.total)
+        self.progress.setMaximum(100 if amount and amount.total else 0)
+        self.progress.setValue(100 * amount.done // amount.total if amount and amount.total else 0)
+        self.activity.say(f"{topics[0]}… Esc cancels" if topics else "")
+        if not topics:
+            self._slow.stop()
+            self._show_progress(False)
+        elif not self._slow.isActive():
+            self._slow.start()
+
+    def _on_amount(self, news: object) -> None:
+        self._amount = news if isinstance(news, Amount) else None
+
+    def _show_progress(self, is_shown: bool) -> None:
+        self.activity.setVisible(is_shown)
+        self.progress.setVisible(is_shown)

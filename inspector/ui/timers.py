@@ -1,0 +1,33 @@
+"""Work that waits: for the next turn of the event loop, or for a pause in typing."""
+
+from collections.abc import Callable, Iterator
+
+from PySide6.QtCore import QObject, QTimer
+
+TYPING_PAUSE = 150  # Milliseconds.
+
+
+class Slices(QTimer):
+    """Advances one generator at a time, a step each turn. The first step is taken at once."""
+
+    def __init__(self, owner: QObject) -> None:
+        super().__init__(owner)
+        self._steps: Iterator[None] = iter(())
+        self.timeout.connect(self._advance)
+
+    def run(self, steps: Iterator[None]) -> None:
+        self._steps = steps
+        self.start(0)
+        self._advance()
+
+    def _advance(self) -> None:
+        steps = self._steps
+        if next(steps, self) is self and steps is self._steps:
+            self.stop()
+
+
+def after_pause(owner: QObject, milliseconds: int, action: Callable[[], object]) -> QTimer:
+    """Return a timer that calls `action` once it has not been started again for a while."""
+    timer = QTimer(owner, singleShot=True, interval=milliseconds)
+    timer.timeout.connect(action)
+    return timer

@@ -1,0 +1,94 @@
+"""The toolbar: where the page is from, and how it is read."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QInputDialog, QMenu, QToolBar
+
+from inspector.loading.addresses import is_remote
+from inspector.parsing.tree import PARSERS
+from inspector.ui.panels.details import status_line
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.theme import icon
+from inspector.ui.widgets.controls import Choice, Note, button, line_edit, menu_button
+
+_ENCODINGS = (
+    *("utf-8", "windows-1252", "iso-8859-15", "windows-1250", "iso-8859-2", "windows-1251", "koi8-r"),
+    *("shift_jis", "euc-jp", "gb18030", "big5", "euc-kr", "utf-16le"),
+)
+
+
+class Toolbar(QToolBar):
+    def __init__(self, bench: Workbench, open_any: Callable[[str], None]) -> None:
+        super().__init__("Toolbar", movable=False)
+        self.setObjectName("toolbar")
+        self._state, self._opener, self._open_any = bench.state, bench.opener, open_any
+        self.toggleViewAction().setVisible(False)
+        self.location = line_edit("Location", "A path, a URL or a cURL command")
+        self.status = button(
+            "The response's status. Click for its headers",
+            partial(self._state.panel_wanted.emit, "Response"),
+            text="…",
+        )
+        self.parser = Choice(
+            "lxml builds the tree that Scrapy queries; browser, the one in DevTools",
+            PARSERS,
+            self._state.set_parser,
+        )
+        self.parser.show_value(self._state.settings.parser)
+        self.encoding = menu_button(
+            "The encoding, and what settled it", self._fill_encodings, text="Encoding"
+        )
+        label = Note("Parser", "text")
+        label.setContentsMargins(8, 0, 4, 0)
+        self._start = self.addWidget(self.location)
+        self._status = self.addWidget(self.status)
+        self._status.setVisible(False)
+        for widget in (label, self.parser, self.encoding):
+            self.addWidget(widget)
+        self.setIconSize(QSize(18, 18))
+
+        self.location.returnPressed.connect(self._on_entered)
+        self._state.opened.connect(lambda: self._on_opened())
+        self._state.restarted.connect(lambda: self.parser.show_value(self._state.settings.parser))
+
+    def lead_with(self, actions: Iterable[QAction]) -> None:
+        self.insertActions(self._start, list(actions))
+
+    def edit_location(self) -> None:
+        self.location.setFocus()
+        self.location.selectAll()
+
+    def _on_entered(self) -> None:
+        text = self.location.text().strip()
+        if text == self._opener.origin.name:
+            self._opener.reload()
+        elif is_remote(text):
+            self._open_any(text)
+        elif text:
+            self._open_any(text.strip("\"'"))  # File managers copy a path in quotes.
+
+    def _on_opened(self) -> None:
+        assert self._state.document
+        decoded, status = self._state.document.decoded, self._state.document.content.response.status
+        self.location.setText(self._opener.origin.name)
+        self.encoding.setText(f"{decoded.encoding} ({decoded.basis})")
+        self._status.setVisible(status is not None)
+        if status is not None:
+            self.status.setText(status_line(status))
+            self.status.setIcon(icon("warning") if status >= 400 else QIcon())
+            self.status.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+    def _fill_encodings(self, menu: QMenu) -> None:
+        chosen = self._state.document.content.encoding if self._state.document else None
+        for name in (None, *_ENCODINGS):
+            action = menu.addAction(name or "As the page says", partial(self._opener.set_encoding, name))
+            action.setCheckable(True)
+            action.setChecked(name == chosen)
+        menu.addAction("Another…", self._ask_encoding)
+
+    def _ask_encoding(self) -> None:
+        if name := QInputDialog.getText(self, "Encoding", "The name of an encoding:")[0].strip():
+            self._opener.set_encoding(name)

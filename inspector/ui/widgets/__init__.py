@@ -1,0 +1,1 @@
+"""Widgets that know nothing of the page or of the state."""

@@ -1,0 +1,44 @@
+"""A strip for one message, with buttons for what can be done about it."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from inspector.ui.theme import colour
+from inspector.ui.widgets.controls import Note, button, caption, row
+
+
+class Banner(QWidget):
+    """A loud one is for errors and wraps its text. A quiet one keeps to a line."""
+
+    def __init__(self, name: str, *, is_loud: bool) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._is_loud = is_loud
+        self.message = Note(wraps=is_loud)
+        self.message.setContentsMargins(8, 0, 4, 0)
+        self.choices = row(margin=0)
+        layout = row(self.message, self.choices, button("Dismiss", self.hide, "close"), margin=2)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def show_message(self, text: str, choices: Mapping[str, Callable[[], object]] | None = None) -> None:
+        while (item := self.choices.takeAt(0)) and (old := item.widget()):
+            old.hide()
+            old.deleteLater()
+        for label, action in (choices or {}).items():
+            self.choices.addWidget(button(label, partial(self._choose, action), text=caption(label)))
+        self.message.say(text, "text")
+        self.show()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colour("problem" if self._is_loud else "shade"))
+            painter.fillRect(0, 0, 4, self.height(), colour("error" if self._is_loud else "match_line"))
+
+    def _choose(self, action: Callable[[], object]) -> None:
+        self.setVisible(not self._is_loud)
+        action()

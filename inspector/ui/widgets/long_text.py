@@ -1,0 +1,217 @@
+"""A read-only view that stays quick with ten million characters, even on one line.
+
+It is fed a slice at a time, and colours only the rows in view. Its owner deals in offsets of the text.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import (
+    QKeyEvent,
+    QMouseEvent,
+    QPaintEvent,
+    QTextBlock,
+    QTextCharFormat,
+    QTextCursor,
+    QTextLayout,
+    QTextOption,
+)
+from PySide6.QtWidgets import QApplication, QFrame, QPlainTextEdit
+
+from inspector.spans import Span
+from inspector.ui.positions import Rows, to_units
+from inspector.ui.timers import Slices
+from inspector.ui.widgets.scrolling import TickBar, paint_placeholder
+from inspector.ui.widgets.styles import text_style
+
+_SLICE = 64_000  # Characters fed in one turn of the event loop.
+
+Styles = Callable[[Span], Iterable[tuple[Span, str]]]
+"""Given a row, yields parts of the text with the names of their styles. Later ones are drawn on top."""
+
+
+class LongText(QPlainTextEdit):
+    chosen = Signal(object)
+    """The user moved the cursor or selected a range. An empty span is the character under the cursor."""
+    clicked = Signal()
+
+    def __init__(self, name: str, styles: Styles) -> None:
+        super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setTextInteractionFlags(
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+        )
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.setTabStopDistance(2 * self.fontMetrics().height())
+        self.setAcceptDrops(False)
+        self.ticks = TickBar()
+        self.setVerticalScrollBar(self.ticks)
+        self.rows = Rows("")
+        self.placeholder = ""
+        self.marked: Span | None = None
+        """What to copy when no range is selected in this view."""
+        self._styles = styles
+        self._style_version = 0
+        self._reveals = False
+        self._feeding = Slices(self)
+        self._wanted: tuple[int, Callable[[], None]] | None = None  # A move that waits for its row.
+
+    @property
+    def is_filling(self) -> bool:
+        return self.rows.reached < len(self.rows.text)
+
+    def show_text(self, text: str, *, keep_place: bool = False) -> None:
+        top = self.rows.span(self.firstVisibleBlock().blockNumber()).start
+        self.rows, self._wanted = Rows(text), None
+        self.clear()
+        self._feeding.run(self._feed())
+        if keep_place:
+            self._when_fed(top, lambda: self.ticks.setValue(self._block_at(top).firstLineNumber()))
+
+    def set_reveals(self, reveals: bool) -> None:
+        """Show, or stop showing, the characters that cannot be seen."""
+        self._reveals = reveals
+        self.show_text(self.rows.text, keep_place=True)
+
+    def restyle(self) -> None:
+        self._style_version += 1
+        self.viewport().update()
+
+    def go_to(self, offset: int) -> None:
+        """Put the cursor at `offset`, and scroll there unless it is in view."""
+
+        def move() -> None:
+            cursor = self.cursor_at(offset)
+            first, *_, last = [block.blockNumber() for block in self.visible_blocks()] * 2
+            in_view = first <= cursor.blockNumber() <= last
+            in_view = in_view and self.viewport().rect().contains(self.cursorRect(cursor))
+            self.setTextCursor(cursor)
+            if not in_view:  # A third of the way down, since what is selected goes on below.
+                self.centerCursor()
+                self.ticks.setValue(
+                    self.ticks.value() + self.ticks.pageStep() // 6 * bool(self.ticks.value())
+                )
+
+        self._when_fed(offset, move)
+
+    def cursor_at(self, offset: int) -> QTextCursor:
+        cursor = QTextCursor(self._block_at(offset))
+        cursor.setPosition(cursor.position() + self.rows.locate(offset)[1])
+        return cursor
+
+    def offset_of(self, position: int) -> int:
+        block = self.document().findBlock(position)
+        return self.rows.offset(block.blockNumber(), position - block.position())
+
+    def selected_span(self) -> Span:
+        cursor = self.textCursor()
+        if cursor.selectionStart() == 0 < cursor.selectionEnd() == self.document().characterCount() - 1:
+            return Span(0, len(self.rows.text))
+        return Span(self.offset_of(cursor.selectionStart()), self.offset_of(cursor.selectionEnd()))
+
+    def fraction(self, offset: int) -> float:
+        """Return how far down the scroll bar `offset` is."""
+        return self._block_at(offset).firstLineNumber() / max(1, self.document().lineCount())
+
+    def visible_blocks(self) -> Iterator[QTextBlock]:
+        block, y = self.firstVisibleBlock(), self.contentOffset().y()
+        while block.isValid() and (y <= self.viewport().height() or block == self.firstVisibleBlock()):
+            yield block
+            y += self.blockBoundingRect(block).height()
+            block = block.next()
+
+    def copy(self) -> None:
+        QApplication.clipboard().setMimeData(self.createMimeDataFromSelection())
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """Take from the text itself, since Qt rewrites line ends and no-break spaces."""
+        span = self.selected_span() if self.textCursor().hasSelection() else self.marked
+        data = QMimeData()
+        data.setText(span.slice(self.rows.text) if span else "")
+        return data
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.selected_span()
+        super().keyPressEvent(event)
+        if self.selected_span() != before:
+            self.chosen.emit(self.selected_span())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if event.button() == Qt.MouseButton.RightButton and not self.textCursor().hasSelection():
+            self.setTextCursor(self.cursorForPosition(event.position().toPoint()))
+        self._report_mouse(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        super().mouseDoubleClickEvent(event)
+        self._report_mouse(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self._report_mouse(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        for block in self.visible_blocks():
+            if block.userState() != self._style_version:
+                self._style(block)
+        super().paintEvent(event)
+        if not self.rows.text:
+            paint_placeholder(self, self.placeholder)
+
+    def _report_mouse(self, event: QMouseEvent) -> None:
+        """Qt puts the cursor at the nearest gap, but a click means the character under the pointer."""
+        span, cursor = self.selected_span(), self.textCursor()
+        is_before = cursor.atBlockEnd() or event.position().x() < self.cursorRect().left()
+        if is_before and not cursor.hasSelection() and not cursor.atBlockStart():
+            span = Span(span.start - 1, span.start - 1)
+        self.chosen.emit(span)
+
+    def _feed(self) -> Iterator[None]:
+        while self.is_filling:
+            cursor = QTextCursor(self.document())
+            cursor.movePosition(QTextCursor.MoveOperation.End)
+            is_first = not self.rows
+            cursor.insertText(("" if is_first else "\n") + self.rows.cut(_SLICE, self._reveals))
+            if is_first:
+                self.moveCursor(QTextCursor.MoveOperation.Start)
+                self.restyle()
+            if self._wanted:
+                self._when_fed(*self._wanted)
+            if self.is_filling:
+                yield
+        self.ticks.refresh()
+
+    def _when_fed(self, offset: int, move: Callable[[], None]) -> None:
+        is_early = self.is_filling and self.rows.reached < offset + _SLICE // 4
+        self._wanted = (offset, move) if is_early else None
+        if not is_early:
+            move()
+
+    def _block_at(self, offset: int) -> QTextBlock:
+        return self.document().findBlockByNumber(self.rows.locate(offset)[0])
+
+    def _style(self, block: QTextBlock) -> None:
+        row = self.rows.span(block.blockNumber())
+        text = row.slice(self.rows.text)
+        ranges = []
+        for span, style in self._styles(row) if text else ():
+            start, end = max(span.start, row.start) - row.start, min(span.end, row.end) - row.start
+            if start < end:
+                ranges.append(_format_range(to_units(text, start), to_units(text, end), text_style(style)))
+        block.setUserState(self._style_version)
+        if (layout := block.layout()) and (ranges or layout.formats()):
+            layout.setFormats(ranges)
+            self.document().markContentsDirty(block.position(), block.length())
+
+
+def _format_range(start: int, end: int, style: QTextCharFormat) -> QTextLayout.FormatRange:
+    made = QTextLayout.FormatRange()
+    made.start, made.length, made.format = start, end - start, style
+    return made

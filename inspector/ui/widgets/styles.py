@@ -1,0 +1,39 @@
+"""How coloured and marked text looks. The three marks differ in their line as well as their colour."""
+
+from functools import cache
+
+from PySide6.QtGui import QTextCharFormat
+
+from inspector.ui.theme import colour
+
+_Line = QTextCharFormat.UnderlineStyle
+_MARKS = {  # Ground, line, and the colour of the line.
+    "selection": ("selection", None, None),
+    "match": ("match", _Line.DotLine, "match_line"),
+    "problem": (None, _Line.WaveUnderline, "error"),
+    "caution": (None, _Line.WaveUnderline, "warning"),
+    "found": ("shade", _Line.SingleUnderline, "accent"),
+    "rejected": ("problem", _Line.SingleUnderline, "error"),
+    "unreached": ("shade", None, None),
+    "unseen": ("problem", None, None),
+}
+
+
+def text_style(name: str) -> QTextCharFormat:
+    """Return the format for a mark, or for an ink of the theme."""
+    return _style(name, colour("base").rgb())
+
+
+@cache
+def _style(name: str, scheme: int) -> QTextCharFormat:
+    style = QTextCharFormat()
+    if name not in _MARKS:
+        style.setForeground(colour(name))
+        return style
+    ground, line, ink = _MARKS[name]
+    if ground:
+        style.setBackground(colour(ground))
+    if line and ink:
+        style.setUnderlineStyle(line)
+        style.setUnderlineColor(colour(ink))
+    return style

@@ -1,0 +1,179 @@
+"""The window: puts the parts together, and keeps its layout and looks."""
+
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+
+from inspector.errors import InspectorError
+from inspector.parsing.tree import PARSERS
+from inspector.ui.actions import Command, build_menu, menus
+from inspector.ui.docks import Docks
+from inspector.ui.file_dialogs import FileDialogs
+from inspector.ui.help import Manual
+from inspector.ui.node_menu import NodeMenu
+from inspector.ui.notices import Notices
+from inspector.ui.panes.pane_row import PaneRow
+from inspector.ui.settings import ZOOMS, Settings, save_settings
+from inspector.ui.state.workbench import Workbench
+from inspector.ui.status_bar import StatusBar
+from inspector.ui.theme import apply_scheme, apply_zoom
+from inspector.ui.timers import after_pause
+from inspector.ui.toolbar import Toolbar
+from inspector.ui.widgets.controls import column, one_line
+
+_SIZE = QSize(1366, 768)
+_SAVE_DELAY = 400  # Milliseconds: the most typing that a crash can lose.
+
+
+class Window(QMainWindow):
+    """Without `settings_path`, nothing is stored."""
+
+    def __init__(self, settings: Settings, settings_path: Path | None = None) -> None:
+        super().__init__()
+        apply_scheme(settings.appearance)
+        apply_zoom(settings.zoom)
+        self.resize(_SIZE)
+        self.setWindowTitle("Scrape Inspector")
+        self.setAcceptDrops(True)
+        self._settings, self._settings_path = settings, settings_path
+        self._saving = after_pause(self, _SAVE_DELAY, self._save)
+        self._save_has_failed = False
+        self.bench = bench = Workbench(self, settings)
+        bench.draft.restore()
+        self.notices = Notices(bench)
+        self.files = FileDialogs(self, bench, self.notices.errors)
+        self.toolbar = Toolbar(bench, self.files.open_any)
+        self.panes = PaneRow(bench)
+        self.docks = Docks(self, bench, self.files)
+        self.status = StatusBar(bench)
+        self.node_menu = NodeMenu(self, bench, self.docks.scratch.take_selection)
+        self.commands: dict[Command, QAction] = {}
+        for menu in menus(self):
+            self.commands |= build_menu(self.menuBar().addMenu(menu.title), menu)
+        self.toolbar.lead_with(action for command, action in self.commands.items() if command.picture)
+
+        centre, layout = QWidget(), column(self.notices.errors, self.notices.health, self.panes)
+        layout.setStretchFactor(self.panes, 1)
+        centre.setLayout(layout)
+        self.setCentralWidget(centre)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self._restore_layout()
+        self._connect()
+        self.panes.source.setFocus()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether everything that was asked for is shown."""
+        is_filling = self.panes.source.view.is_filling or self.panes.text.view.is_filling
+        is_typing = self.docks.scratch.pause.isActive() or self.docks.find_value.pause.isActive()
+        return self.bench.is_idle and not is_filling and not is_typing
+
+    @cached_property
+    def manual(self) -> Manual:
+        return Manual(self)
+
+    def open_manual(self, name: str) -> None:
+        self.manual.open_at(name)
+
+    def open_scratch(self) -> None:
+        self.docks.scratch.inspect()
+        self.docks.focus("Scratch")
+
+    def open_node_menu(self) -> None:
+        pane = self.panes.focused
+        self.node_menu.open_at(pane.mapToGlobal(pane.rect().center()))
+
+    def switch_parser(self) -> None:
+        self.bench.state.set_parser(PARSERS[1 - PARSERS.index(self._settings.parser)])
+
+    def zoom_by(self, steps: int) -> None:
+        if self._settings.zoom + steps in ZOOMS:
+            self.bench.state.remember(zoom=self._settings.zoom + steps)
+            apply_zoom(self._settings.zoom)
+
+    def set_appearance(self, appearance: str) -> None:
+        self.bench.state.remember(appearance=appearance)
+        apply_scheme(appearance)
+
+    def reset_layout(self) -> None:
+        self.panes.reset()
+        self.docks.reset()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc is no shortcut, so that a find bar or a cell's editor gets it first."""
+        if event.key() == Qt.Key.Key_Escape:
+            self.notices.errors.hide()
+            self.bench.cancel()
+        else:
+            super().keyPressEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        try:
+            self.files.open_dropped(event.mimeData())
+        except InspectorError as error:
+            self.notices.report(error)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._save()
+        self.docks.scratch.pause.stop()
+        self.docks.find_value.pause.stop()
+        self.bench.close()
+        event.accept()
+
+    def _connect(self) -> None:
+        state = self.bench.state
+        state.remembered.connect(lambda: self._saving.isActive() or self._saving.start())
+        state.opened.connect(self._on_opened)
+        self.docks.problems.comparison_wanted.connect(lambda: self.panes.set_comparing(True))
+        self.panes.arranged.connect(self._show_toggles)
+        for pane in self.panes.panes:
+            pane.menu_wanted.connect(self.node_menu.open_at)
+        QApplication.styleHints().colorSchemeChanged.connect(self._on_system_scheme)
+
+    def _on_system_scheme(self) -> None:
+        apply_scheme(self._settings.appearance)
+
+    def _show_toggles(self) -> None:
+        for command, action in self.commands.items():
+            if command.is_on:
+                action.setChecked(command.is_on())
+
+    def _on_opened(self, is_same_page: bool) -> None:
+        assert self.bench.state.document
+        origin, response = self.bench.opener.origin, self.bench.state.document.content.response
+        name = Path(origin.name).name if origin.path else origin.name
+        self.setWindowTitle(f"{one_line(name, 100).replace('[*]', '[*][*]')} – Scrape Inspector")
+        if origin.path is None and (response.status or 0) >= 400 and not is_same_page:
+            self.docks.bring_forward("Response")
+
+    def _restore_layout(self) -> None:
+        self.docks.reset()
+        with suppress(ValueError):  # Qt itself ignores a record that it cannot read.
+            self.restoreGeometry(bytes.fromhex(self._settings.geometry))
+            self.docks.restore(bytes.fromhex(self._settings.docks))
+            self.panes.restore(bytes.fromhex(self._settings.panes))
+
+    def _save(self) -> None:
+        self._saving.stop()
+        if self._settings_path is None:
+            return
+        settings = self._settings
+        layout = self.saveGeometry(), self.saveState(), self.panes.saveState()
+        settings.geometry, settings.docks, settings.panes = (bytes(part.data()).hex() for part in layout)
+        try:
+            save_settings(settings, self._settings_path)
+            self._save_has_failed = False
+        except InspectorError as error:
+            if not self._save_has_failed:  # Say it once, and not after every key.
+                self.notices.report(error)
+            self._save_has_failed = True

@@ -1,0 +1,90 @@
+"""Jobs that run queries and propose selectors, components and fields."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from inspector.content.marks import Marks
+from inspector.content.selection import Selection, carried_over
+from inspector.errors import InspectorError
+from inspector.extraction import completion, field_proposals, repeats, suggestions
+from inspector.extraction.field_proposals import ProposedField
+from inspector.extraction.hits import Hits, query_page
+from inspector.extraction.query import Query
+from inspector.extraction.suggestions import Suggestion
+from inspector.parsing.tree import DOCTYPE
+from inspector.spans import NOWHERE
+from inspector.worker.desk import Desk
+
+
+class Found(NamedTuple):
+    hits: Hits
+    marks: Marks
+
+
+class Selectors(NamedTuple):
+    """For a node: those that find it alone, all like it, and all like both it and the earlier examples."""
+
+    this_one: list[Suggestion]
+    all_like: list[Suggestion]
+    refined: list[Suggestion]
+
+
+class ProposedComponent(NamedTuple):
+    name: str
+    query: Query
+    fields: Sequence[ProposedField] = ()
+
+
+def run_query(desk: Desk, query: Query, within: Query) -> Found:
+    hits = query_page(desk.page, query, within)
+    return Found(hits, Marks(zip(hits.starts, hits.ends, strict=True)))
+
+
+def vocabulary(desk: Desk) -> completion.Vocabulary:
+    return completion.vocabulary(desk.page)
+
+
+def selectors(desk: Desk, selection: Selection, examples: Sequence[Selection]) -> Selectors:
+    page, node = desk.page, _lxml_node(desk, selection)
+    others = [other for example in examples if (other := _lxml_node(desk, example)) != node]
+    refined = suggestions.all_like(page, [*others, node]) if others else []
+    return Selectors(suggestions.this_one(page, node), suggestions.all_like(page, [node]), refined)
+
+
+def structures(desk: Desk) -> list[repeats.Structure]:
+    return repeats.repeated_structures(desk.page)
+
+
+def component_for_query(desk: Desk, query: Query, taken: Collection[str]) -> ProposedComponent:
+    return ProposedComponent(repeats.name_for(desk.page, query, taken), query)
+
+
+def component_for_selection(desk: Desk, selection: Selection, taken: Collection[str]) -> ProposedComponent:
+    tree, node = desk.page.tree(), _lxml_node(desk, selection)
+    found = suggestions.all_like(desk.page, [node if tree.name(node) else tree.parents[node]])
+    if not found:
+        raise InspectorError("No selector finds others like this. Select an element around it.")
+    return component_for_query(desk, found[0].query, taken)
+
+
+def field_for_selection(
+    desk: Desk, component: Query, selection: Selection, taken: Collection[str]
+) -> list[ProposedField]:
+    node = _lxml_node(desk, selection)
+    return [
+        field_proposals.propose_field(desk.page, component, node, selection.attribute, taken, selection.caret)
+    ]
+
+
+def common_fields(desk: Desk, component: Query) -> list[ProposedField]:
+    return field_proposals.propose_fields(desk.page, component)
+
+
+def _lxml_node(desk: Desk, selection: Selection) -> int:
+    """Return the selected node in the tree that selectors run on, whichever tree it was chosen in."""
+    tree, node = desk.page.tree(), carried_over(selection, desk.page.events()).node
+    if node == NOWHERE or tree.kinds[node] == DOCTYPE or desk.page.is_json:
+        raise InspectorError("No selector reaches this. Select an element, a text or a comment.")
+    if selection.implied not in (None, tree.name(node)):
+        raise InspectorError(f"This {selection.implied} is implied by a browser. A scraper's tree lacks it.")
+    return node

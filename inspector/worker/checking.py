@@ -1,0 +1,32 @@
+"""The job that runs a recipe over many pages."""
+
+from collections.abc import Sequence
+from time import monotonic
+from typing import NamedTuple
+
+from inspector.extraction.checking import Listing, check_pages
+from inspector.extraction.page_reports import PageReport, Ranked, ranked
+from inspector.extraction.recipe import Recipe
+from inspector.worker.desk import Desk
+
+_LEAST_PAUSE = 0.25  # Seconds between two reports.
+
+
+class Matrix(NamedTuple):
+    """The pages that are checked so far, those that stand out first."""
+
+    rows: list[Ranked]
+    listing: Listing
+
+
+def check(desk: Desk, sources: Sequence[str], recipe: Recipe) -> Matrix:
+    listings: list[Listing] = []
+    reports: list[PageReport] = []
+    started = last_report = monotonic()
+    for report in check_pages(sources, recipe, on_listed=listings.append):
+        reports.append(report)
+        # Each report holds all rows so far, so they grow rarer as the run goes on.
+        if monotonic() - last_report > max(_LEAST_PAUSE, (last_report - started) / 10):
+            desk.report(Matrix(ranked(reports), listings[0]))
+            last_report = monotonic()
+    return Matrix(ranked(reports), listings[0])

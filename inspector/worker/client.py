@@ -1,0 +1,165 @@
+"""Queues jobs for the worker: one runs, the newest of each topic waits, and outdated answers are dropped."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from queue import SimpleQueue
+from typing import Any
+
+from inspector.errors import InspectorError
+from inspector.worker.desk import PageBytes
+from inspector.worker.link import Link, WorkerLost
+from inspector.worker.process import Order, Reply
+
+BASE_SECONDS, SECONDS_PER_MEGABYTE = 10.0, 5.0
+"""How long one job on a page may take."""
+
+
+@dataclass(eq=False)
+class Request:
+    """A job, and whom to tell how it went."""
+
+    topic: str
+    job: Callable[..., object]
+    arguments: tuple[Any, ...]
+    on_done: Callable[[Any], None]
+    on_error: Callable[[InspectorError], None]
+    on_progress: Callable[[Any], None]
+    on_page: bool = True
+    """Whether the job works on the current page. It then has a time limit, and a new page outdates it."""
+    patient: bool = False
+    """Whether it lets all other requests go first."""
+    outdated: bool = False
+
+
+class Bug(InspectorError):
+    """An exception that no input should cause. `report` is its traceback."""
+
+    def __init__(self, report: str) -> None:
+        super().__init__(f"Unexpected error: {report.strip().splitlines()[-1][:200]}")
+        self.report = report
+
+
+class Client:
+    """Calls `wake` from another thread when there is news. The owner then calls `deliver` on its own."""
+
+    def __init__(self, wake: Callable[[], None]) -> None:
+        self._wake = wake
+        self._inbox: SimpleQueue[tuple[Link, Reply, Any]] = SimpleQueue()
+        self._link: Link | None = None
+        self._page: PageBytes | None = None
+        self._page_is_sent = False
+        self._waiting: dict[str, Request] = {}
+        self._running: Request | None = None
+
+    @property
+    def topics(self) -> list[str]:
+        """What is being worked on, and then what waits."""
+        return [request.topic for request in self._wanted()]
+
+    @property
+    def is_busy(self) -> bool:
+        return self._running is not None
+
+    @property
+    def pid(self) -> int | None:
+        return self._link.pid if self._link else None
+
+    def start(self) -> Link:
+        """Have a process ready."""
+        if self._link is None or not self._link.is_alive:
+            self._end_process()
+            self._link, self._page_is_sent = Link(self._post), False
+        return self._link
+
+    def use_page(self, page: PageBytes) -> None:
+        """Make `page` the one that jobs work on, and forget the requests about the old one."""
+        self._page, self._page_is_sent = page, False
+        self._waiting = {topic: request for topic, request in self._waiting.items() if not request.on_page}
+        if self._running and self._running.on_page:
+            self._running.outdated = True
+
+    def ask(self, request: Request) -> None:
+        self.forget(request.topic)
+        self._waiting[request.topic] = request
+        self._run_next()
+
+    def ask_at_once(self, request: Request) -> None:
+        """Put `request` first. A job that is running is stopped, and is run again afterwards."""
+        self.forget(request.topic)
+        interrupted = {}
+        if running := self._running:
+            self._end_process()
+            interrupted = {} if running.outdated else {running.topic: running}
+        self._waiting = {request.topic: request, **interrupted, **self._waiting}
+        self._run_next()
+
+    def forget(self, topic: str) -> None:
+        self._waiting.pop(topic, None)
+        if self._running and self._running.topic == topic:
+            self._running.outdated = True
+
+    def cancel(self) -> None:
+        """Stop all work, and tell each request so."""
+        stopped, self._waiting = self._wanted(), {}
+        if self._running:
+            self._end_process()
+        for request in stopped:
+            request.on_error(WorkerLost("Cancelled. Reload to start again."))
+
+    def close(self) -> None:
+        link, self._waiting = self._link, {}
+        self._end_process()
+        if link:
+            link.wait()
+
+    def deliver(self) -> None:
+        """Hand over what has arrived, and start the next job."""
+        while not self._inbox.empty():
+            link, reply, content = self._inbox.get()
+            request = self._running
+            if link is not self._link or request is None:
+                continue
+            if reply is not Reply.PROGRESS:
+                self._running = None
+            try:
+                if not request.outdated:
+                    _tell(request, reply, content)
+            finally:
+                self._run_next()
+
+    def _wanted(self) -> list[Request]:
+        return [
+            request
+            for request in (self._running, *self._waiting.values())
+            if request and not request.outdated
+        ]
+
+    def _post(self, link: Link, reply: Reply, content: object) -> None:
+        self._inbox.put((link, reply, content))
+        self._wake()
+
+    def _run_next(self) -> None:
+        if self._running or not self._waiting:
+            return
+        link = self.start()
+        request = self._running = min(self._waiting.values(), key=lambda waiting: waiting.patient)
+        del self._waiting[request.topic]
+        page = seconds = None
+        if request.on_page and self._page:
+            seconds = BASE_SECONDS + SECONDS_PER_MEGABYTE * len(self._page.response.body) / 1e6
+            page, self._page_is_sent = None if self._page_is_sent else self._page, True
+        link.send(Order(request.job, request.arguments, page, seconds))
+
+    def _end_process(self) -> None:
+        if self._link:
+            self._link.kill()
+        self._link = self._running = None
+
+
+def _tell(request: Request, reply: Reply, content: Any) -> None:
+    if reply is Reply.DONE:
+        request.on_done(content)
+    elif reply is not Reply.PROGRESS:
+        request.on_error(content if reply is Reply.REFUSED else Bug(content))
+    else:
+        request.on_progress(content)

@@ -1,0 +1,42 @@
+"""What the worker process keeps between jobs."""
+
+import gc
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from inspector.errors import InspectorError
+from inspector.loading.response import Response
+from inspector.page import Page
+
+if TYPE_CHECKING:
+    from inspector.loading.sources import Capture
+
+
+class PageBytes(NamedTuple):
+    """All that it takes to make a page again, so that a new worker fetches nothing twice."""
+
+    response: Response
+    encoding: str | None = None
+
+
+class Desk:
+    """The first argument of every job."""
+
+    def __init__(self, report: Callable[[object], None]) -> None:
+        self.report = report
+        """Sends news of progress to whoever asked for the job."""
+        self.capture: tuple[str, Capture] | None = None
+        """The capture that was listed last, and its source."""
+        self._page: Page | None = None
+
+    @property
+    def page(self) -> Page:
+        if self._page is None:
+            raise InspectorError("Open a page first.")
+        return self._page
+
+    def lay_out(self, page: PageBytes) -> None:
+        """Replace the page, and give back the memory of the old one first."""
+        self._page = None
+        gc.collect()
+        self._page = Page.of(*page)

@@ -1,0 +1,108 @@
+"""Jobs that say what is wrong with a page, a query or a recipe."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from inspector.diagnosis.explain import Explanation, explain, trees_disagree
+from inspector.diagnosis.findings import Difference, Finding, Place
+from inspector.errors import InspectorError
+from inspector.extraction.query import Query
+from inspector.extraction.recipe import Recipe
+from inspector.page import Page
+from inspector.worker.desk import Desk
+
+# The window imports this module to name its jobs, so the rules are imported only when one runs.
+
+
+class Comparison(NamedTuple):
+    differences: list[Difference]
+    nodes: dict[str, dict[int, bool]]
+    """For each parser, the nodes that differ, and whether that is harmless."""
+
+
+class Trouble(NamedTuple):
+    """A component, or one of its fields, that finds nothing or that the trees disagree on."""
+
+    component: str
+    field: str | None
+    finds_nothing: bool
+    explanation: Explanation
+
+    @property
+    def name(self) -> str:
+        return f"{self.component}.{self.field}" if self.field else self.component
+
+    @property
+    def summary(self) -> str:
+        symptom = "finds nothing" if self.finds_nothing else "finds something else in a browser"
+        return " ".join(
+            [f"{self.name} {symptom}.", *(cause.message for cause in self.explanation.causes[:1])]
+        )
+
+
+class Search(NamedTuple):
+    places: list[Place]
+    is_capped: bool
+    why_none: str
+
+
+def page_health(desk: Desk) -> list[Finding]:
+    from inspector.diagnosis.health import health
+
+    return health(desk.page)
+
+
+def compare_trees(desk: Desk) -> Comparison:
+    from inspector.diagnosis.differences import differences
+
+    found = Comparison(differences(desk.page), {"lxml": {}, "browser": {}})
+    for difference in sorted(found.differences, key=lambda difference: not difference.harmless):
+        found.nodes["lxml"].update(dict.fromkeys(difference.lxml_nodes, difference.harmless))
+        found.nodes["browser"].update(dict.fromkeys(difference.browser_nodes, difference.harmless))
+    return found
+
+
+def explain_query(
+    desk: Desk, query: Query, within: Query, expected: Sequence[str], is_wanted: bool
+) -> Explanation | None:
+    """Explain a query if the user asked, or else if it finds nothing or the trees disagree on it."""
+    page = desk.page
+    if is_wanted or expected or _finds_nothing(page, query, within) or trees_disagree(page, query, within):
+        return explain(page, query, within, expected)
+    return None
+
+
+def recipe_troubles(desk: Desk, recipe: Recipe, compares: bool) -> list[Trouble]:
+    return list(_troubles(desk.page, recipe, compares))
+
+
+def find(desk: Desk, value: str) -> Search:
+    from inspector.diagnosis.values import find_value, why_not_found
+
+    places = find_value(desk.page, value)
+    return Search(list(places), places.is_capped, "" if places else why_not_found(desk.page, value))
+
+
+def _troubles(page: Page, recipe: Recipe, compares: bool) -> Iterator[Trouble]:
+    for name, component in recipe.components.items():
+        parts: list[tuple[str | None, Query, Query]] = [(None, component.query, ())]
+        parts += [
+            (key, field.query, component.query)
+            for key, field in component.fields.items()
+            if field.type != "boolean"  # For which no hit is an answer.
+        ]
+        for key, query, within in parts:
+            is_empty = _finds_nothing(page, query, within)
+            if is_empty or (compares and trees_disagree(page, query, within)):
+                yield Trouble(name, key, is_empty, explain(page, query, within))
+                if key is None:
+                    break
+
+
+def _finds_nothing(page: Page, query: Query, within: Query) -> bool:
+    from inspector.extraction.running import run
+
+    try:
+        return not run((*within, *query), page.selector)
+    except InspectorError:
+        return True

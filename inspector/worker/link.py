@@ -1,0 +1,82 @@
+"""One worker process and the thread that talks to it, so that its owner never waits on the pipe."""
+
+import atexit
+import io
+import multiprocessing
+import pickle
+import threading
+from collections.abc import Callable
+from queue import SimpleQueue
+
+from inspector.errors import InspectorError
+from inspector.worker.process import Order, Reply, serve
+
+
+class Link:
+    """Calls `receive` with each reply, on a thread of its own. Once `is_alive` is false it is of no use."""
+
+    def __init__(self, receive: "Callable[[Link, Reply, object], None]") -> None:
+        context = multiprocessing.get_context("spawn")
+        self._connection, theirs = context.Pipe()
+        self._process = context.Process(target=serve, args=(theirs,), name="scrape-inspector-worker")
+        self._process.start()
+        theirs.close()
+        atexit.register(self.kill)  # Or Python waits for it. A daemon process could not start a pool.
+        self.pid = self._process.pid
+        self._receive = receive
+        self._orders: SimpleQueue[Order | None] = SimpleQueue()
+        self._ended = False
+        self._thread = threading.Thread(target=self._talk, daemon=True)
+        self._thread.start()
+
+    @property
+    def is_alive(self) -> bool:
+        return not self._ended and self._process.is_alive()
+
+    def send(self, order: Order) -> None:
+        self._orders.put(order)
+
+    def kill(self) -> None:
+        atexit.unregister(self.kill)
+        self._ended = True
+        self._process.kill()
+        self._orders.put(None)
+
+    def wait(self) -> None:
+        """Return once a killed process is gone."""
+        self._thread.join()
+
+    def _talk(self) -> None:
+        with self._connection:
+            while (order := self._orders.get()) is not None:
+                try:
+                    self._exchange(order)
+                except TimeoutError:
+                    self._give_up(f"This took longer than {order.seconds:.0f} seconds, and was stopped.")
+                except (EOFError, OSError):
+                    self._give_up("The worker process ended unexpectedly. Your work is intact.")
+        self._process.join()
+
+    def _exchange(self, order: Order) -> None:
+        self._connection.send(order)
+        reply = Reply.PROGRESS
+        while reply is Reply.PROGRESS:
+            if not self._connection.poll(order.seconds):
+                raise TimeoutError
+            reply, content = pickle.load(_Yielding(self._connection.recv_bytes()))
+            self._receive(self, reply, content)
+
+    def _give_up(self, message: str) -> None:
+        self.kill()
+        self._receive(self, Reply.REFUSED, WorkerLost(message))
+
+
+class WorkerLost(InspectorError):
+    """The worker died, ran out of time or was cancelled, so the job has no result."""
+
+
+class _Yielding(io.BytesIO):
+    """Passes through Python for each frame of a pickle, which lets the window's thread take the GIL."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(size)

@@ -1,0 +1,75 @@
+"""Jobs that turn what the user named into a document. They leave the worker's current page alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from time import monotonic
+from typing import NamedTuple
+
+from inspector.loading.capture import Entry
+from inspector.loading.decoding import Decoded
+from inspector.loading.sources import open_source
+from inspector.page import Page
+from inspector.spans import Lines
+from inspector.worker.desk import Desk, PageBytes
+
+_REPORT_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Document:
+    """A page's source, which the window shows before anything is parsed."""
+
+    content: PageBytes
+    decoded: Decoded
+    lines: Lines
+    is_json: bool
+    index: int | None = None
+    """Which page of a capture it is."""
+
+    @property
+    def source(self) -> str:
+        return self.decoded.source
+
+
+class Listing(NamedTuple):
+    """The pages of a capture. It is reported before any is read, so that a bad one does not hide the rest."""
+
+    kind: str
+    entries: list[Entry]
+    notes: tuple[str, ...]
+
+
+class Amount(NamedTuple):
+    done: int
+    total: int | None
+
+
+def open_document(
+    desk: Desk, source: str, headers: Mapping[str, str], index: int | None, encoding: str | None
+) -> Document:
+    last_report = monotonic()
+
+    def progress(done: int, total: int | None) -> None:
+        nonlocal last_report
+        if monotonic() - last_report > _REPORT_SECONDS:
+            last_report = monotonic()
+            desk.report(Amount(done, total))
+
+    capture = open_source(source, headers, progress)
+    if capture.is_single:
+        return decode_document(desk, PageBytes(capture.read(index or 0), encoding))
+    desk.capture = source, capture
+    desk.report(Listing(capture.kind, capture.entries, capture.notes))
+    return open_listed(desk, source, capture.default if index is None else index, encoding)
+
+
+def open_listed(desk: Desk, source: str, index: int, encoding: str | None) -> Document:
+    """Read one page of a capture, without listing it again unless this worker is new."""
+    if desk.capture is None or desk.capture[0] != source:
+        desk.capture = source, open_source(source)
+    return decode_document(desk, PageBytes(desk.capture[1].read(index), encoding), index)
+
+
+def decode_document(desk: Desk, content: PageBytes, index: int | None = None) -> Document:
+    page = Page.of(*content)
+    return Document(content, page.decoded, Lines(page.source), page.is_json, index)

@@ -1,0 +1,68 @@
+"""The worker's own side: runs one job at a time, and ends when the window does."""
+
+import faulthandler
+import gc
+import os
+import signal
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from enum import Enum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from inspector.errors import InspectorError
+from inspector.extraction.pool import end_with_parent
+from inspector.worker.desk import Desk, PageBytes
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+_GRACE_SECONDS = 5
+
+
+class Order(NamedTuple):
+    """A job to run. `page` comes along only when the worker does not have it yet."""
+
+    job: Callable[..., object]
+    arguments: tuple[Any, ...]
+    page: PageBytes | None
+    seconds: float | None
+
+
+class Reply(Enum):
+    """The first half of each message from the worker. The comments say what the second is."""
+
+    PROGRESS = auto()  # Whatever the job reported.
+    DONE = auto()  # Its result.
+    REFUSED = auto()  # An InspectorError.
+    BROKE = auto()  # A traceback.
+
+
+def serve(connection: "Connection") -> None:
+    """Answer orders until the other end closes."""
+    end_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the window's to handle.
+    gc.set_threshold(200_000)  # Parsing makes few cycles, and frequent collections double its time.
+    desk = Desk(lambda news: connection.send((Reply.PROGRESS, news)))
+    with Path(os.devnull).open("w") as nowhere, suppress(EOFError, OSError):
+        while True:
+            order: Order = connection.recv()
+            if order.seconds:
+                # The window enforces the limit. This watchdog needs no GIL, and acts if the window is gone.
+                faulthandler.dump_traceback_later(order.seconds + _GRACE_SECONDS, exit=True, file=nowhere)
+            connection.send(_carry_out(order, desk))
+            faulthandler.cancel_dump_traceback_later()
+
+
+def _carry_out(order: Order, desk: Desk) -> tuple[Reply, object]:
+    try:
+        if order.page:
+            desk.lay_out(order.page)
+        return Reply.DONE, order.job(desk, *order.arguments)
+    except InspectorError as error:
+        return Reply.REFUSED, error
+    except MemoryError:
+        return Reply.REFUSED, InspectorError("There is not enough memory for this.")
+    except BaseException:  # A panic in a native library is no `Exception`.
+        return Reply.BROKE, traceback.format_exc()

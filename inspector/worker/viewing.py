@@ -1,0 +1,30 @@
+"""Jobs that fill the panes and the tag cloud. Their results travel without the source or the tree."""
+
+from array import array
+
+from inspector.content.outline import Outline
+from inspector.content.snippets import Snippets, tag_attributes
+from inspector.content.text import PlainText
+from inspector.parsing.events import Events
+from inspector.worker.desk import Desk
+
+
+def events(desk: Desk, parser: str) -> Events:
+    return desk.page.events(parser).detached()
+
+
+def listed_events(desk: Desk, parser: str, kind: str, words: str, blanks: bool) -> "array[int]":
+    return desk.page.events(parser).matching(kind, words, blanks=blanks)
+
+
+def text(desk: Desk, mode: str, parser: str) -> PlainText:
+    return desk.page.mapped_text(mode, parser).detached()
+
+
+def outline(desk: Desk, parser: str) -> Outline:
+    return desk.page.outline(parser).detached()
+
+
+def snippets(desk: Desk, attribute: str, parser: str) -> tuple[Snippets, list[tuple[str, int]]]:
+    """Return the snippets, and the other attributes that could serve as tags."""
+    return desk.page.snippets(attribute, parser).detached(), tag_attributes(desk.page.tree(parser))
