@@ -50,7 +50,7 @@ class Explanation:
 
 
 def explain(page: Page, query: Query, within: Query = (), expected: Sequence[str] = ()) -> Explanation:
-    """Explain `query`, run on the page or on each hit of `within`. `expected` are the values wanted, in order."""
+    """Explain `query`, run on the page or on each hit of `within`. `expected` lists the wanted values."""
     from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry
     from inspector.diagnosis.selectors.search import diagnose
 

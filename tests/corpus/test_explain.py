@@ -1,4 +1,4 @@
-"""`explain` on the labelled cases, alone and inside a real page, and on the paths that DevTools would copy."""
+"""`explain` on the labelled cases, alone and in a real page, and on paths as DevTools copies them."""
 
 import json
 import random

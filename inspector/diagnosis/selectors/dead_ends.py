@@ -7,10 +7,10 @@ from dataclasses import replace
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.health import health
 from inspector.diagnosis.selectors.blame import blame, reach
-from inspector.diagnosis.selectors.inquiry import Fit, Inquiry, Spot, quoted
+from inspector.diagnosis.selectors.inquiry import Inquiry, Spot, quoted
+from inspector.diagnosis.selectors.mentions import Mention, mentions
 from inspector.diagnosis.selectors.rules.elsewhere import places_of
 from inspector.diagnosis.selectors.rules.later_steps import later_step_cause
-from inspector.diagnosis.selectors.rules.names import mentions
 from inspector.diagnosis.selectors.rules.slips import invalid_cause
 from inspector.diagnosis.values import why_not_found
 from inspector.extraction.query import MARKUP_KINDS, Step
@@ -61,9 +61,9 @@ def swallowed_text(inquiry: Inquiry) -> Iterator[Finding]:
         if opening and written and not places_of(inquiry.page, text):
             at = inquiry.page.source.index(opening[0], written.start())
             message = (
-                f"The source has {quoted(text)}, but with a bare <. Every parser takes {opening[0]} for the start "
-                "of a tag and swallows the text up to the next >. No selector can reach this: write the < as "
-                "&lt; in the response's text before parsing it."
+                f"The source has {quoted(text)}, but with a bare <. Every parser takes {opening[0]} for the "
+                "start of a tag and swallows the text up to the next >. No selector can reach this: write "
+                "the < as &lt; in the response's text before parsing it."
             )
             yield Finding("swallowed-text", message, Span(at, at + 2), "warning")
 
@@ -93,14 +93,12 @@ def value_missing(inquiry: Inquiry) -> Iterator[Finding]:
 def wrong_values(inquiry: Inquiry) -> Iterator[Finding]:
     if inquiry.expected and inquiry.dead_step is None:
         what = (
-            "more values than those expected, or in another order"
-            if inquiry.fit > Fit.MISSES
-            else "other values than those expected"
+            "the expected values among others, or in another order" if inquiry.share == 1 else "other values"
         )
-        yield inquiry.cause(
-            "wrong-values",
-            f"The selector finds {what}, and no one query was found that gives just those. Look for each by itself.",
+        message = (
+            f"The selector finds {what}. No one query was found for just those: look for each by itself."
         )
+        yield inquiry.cause("wrong-values", message)
 
 
 def later_step(inquiry: Inquiry) -> Iterator[Finding]:
@@ -109,50 +107,65 @@ def later_step(inquiry: Inquiry) -> Iterator[Finding]:
 
 
 def name_missing(inquiry: Inquiry) -> Iterator[Finding]:
-    for spot in inquiry.spots[:1] if inquiry.dead_step is not None else ():
-        for _, attribute, value, _ in mentions(spot):
-            if not value or not is_quotable(value) or attribute not in ("class", "id"):
-                continue
-            literal = xpath_string(value)
-            if inquiry.lxml.hits((Step("xpath", f"//@{attribute}[contains(., {literal})]"),)):
-                continue
-            opening = f"No element in the response has the {attribute} {quoted(value)}"
-            if scripts := inquiry.lxml.elements((Step("xpath", f"//script[contains(., {literal})]"),)):
-                message = f"{opening}, but this script names it, so the script probably builds the element. No selector can find it: take the data from the script, or from the request that it makes."
-                yield inquiry.cause("built-by-script", message, scripts[0])
-            else:
-                message = f"{opening}, so no selector can find one. If the browser shows it, a script builds it, it is in a frame, or the server sends a scraper another page. Give a value that you expect, and it is looked for in the whole response."
-                yield inquiry.cause("not-in-response", message)
+    for mention in mentions(*inquiry.spots[:1]) if inquiry.dead_step is not None else ():
+        if mention.attribute in ("class", "id") and is_quotable(mention.value):
+            yield from _name_missing(inquiry, mention)
+
+
+def _name_missing(inquiry: Inquiry, mention: Mention) -> Iterator[Finding]:
+    if all(name in inquiry.lxml.names(mention.attribute) for name in mention.names) or mention.found_by(
+        mention.condition
+    ):
+        return
+    opening = f"No element in the response has the {mention.attribute} {quoted(mention.value)}"
+    naming = Step("xpath", f"//script[contains(., {xpath_string(mention.value)})]")
+    if scripts := inquiry.lxml.elements((naming,)):
+        message = (
+            f"{opening}, but this script names it, so the script probably builds the element. No selector "
+            "can find it: take the data from the script, or from the request that it makes."
+        )
+        yield inquiry.cause("built-by-script", message, scripts[0])
+    else:
+        message = (
+            f"{opening}, so no selector can find one. If the browser shows it, a script builds it, it is in "
+            "a frame, or the server sends a scraper another page. Name a value that you expect, to have the "
+            "whole response searched for it."
+        )
+        yield inquiry.cause("not-in-response", message)
+
+
+def empty_element(inquiry: Inquiry) -> Iterator[Finding]:
+    for spot in inquiry.spots[:1]:
+        if inquiry.lxml.hits(spot.through()) or (spot.segment.is_leaf and spot.passed < 0):
+            what = f"{spot.segment.attribute} attribute" if spot.segment.attribute else "text"
+            message = (
+                f"The selector finds the element, but it has no {what} in the response. If the browser shows "
+                "one, a script fills it in."
+            )
+            yield inquiry.cause("empty-element", message, *(spot.elements() or spot.parents)[:1])
 
 
 def no_match(inquiry: Inquiry) -> Iterator[Finding]:
-    if inquiry.dead_step is not None:
-        yield from map(_no_match, inquiry.spots[:1])
-        if not inquiry.spots:
-            yield inquiry.cause("no-match", "The expression gives nothing.")
+    if inquiry.spots:
+        yield _no_match(inquiry.spots[0])
+    elif inquiry.dead_step is not None:
+        yield inquiry.cause("no-match", "The expression gives nothing.")
 
 
 def _no_match(spot: Spot) -> Finding:
-    segment, parents = spot.segment, spot.parents
-    if spot.inquiry.lxml.hits(spot.through()) or (segment.is_leaf and spot.passed < 0):
-        what = f"{segment.attribute} attribute" if segment.attribute else "text"
-        message = f"The selector finds the element, but it has no {what} in the response. If the browser shows some, a script fills it in."
-        return spot.inquiry.cause("empty-element", message, next(iter(spot.elements() or parents), None))
-    if spot.passed < 0:
-        message = f"There is no {segment.body} " + (
-            f"in that place, after the {len(parents):,} hits of the step before."
-            if spot.at or spot.context
-            else "in the response."
+    segment, passed = spot.segment, spot.passed
+    if passed >= 0:
+        met = segment._replace(conditions=segment.conditions[:passed])
+        message = (
+            f"The selector gets as far as {met.body}, but none of those passes {segment.conditions[passed]}."
         )
-        return spot.inquiry.cause(
-            "no-match", message, parents[0] if parents and (spot.at or spot.context) else None
+        return spot.inquiry.cause("no-match", message, *(spot.elements(met) if passed else spot.named)[:1])
+    if spot.at or spot.context:
+        message = (
+            f"The selector gets as far as this element, but there is no {segment.body} where it looks next."
         )
-    met = segment._replace(conditions=segment.conditions[: spot.passed])
-    found = spot.elements(met) if spot.passed else spot.named
-    message = (
-        f"The selector gets as far as {met.body}, but none of those passes {segment.conditions[spot.passed]}."
-    )
-    return spot.inquiry.cause("no-match", message, next(iter(found), None))
+        return spot.inquiry.cause("no-match", message, *spot.parents[:1])
+    return spot.inquiry.cause("no-match", f"There is no {segment.body} in the response.")
 
 
 VERDICTS: tuple[Callable[[Inquiry], Iterator[Finding]], ...] = (
@@ -163,5 +176,6 @@ VERDICTS: tuple[Callable[[Inquiry], Iterator[Finding]], ...] = (
     wrong_values,
     later_step,
     name_missing,
+    empty_element,
     no_match,
 )

@@ -41,11 +41,11 @@ def _absolute(side: Side, elements: Sequence[Any]) -> Iterator[Step]:
     examples = [*nodes[: -1 : -(-len(nodes) // _MOST_EXAMPLES)], nodes[-1]]
     yield from (found.query[0] for found in all_like(page, examples))
     around = next((up for up in side.tree.ancestors(nodes[0]) if side.tree.stops[up] > nodes[-1]), None)
-    for found in () if around is None else this_one(page, around):
-        kind, start = found.query[0]
-        for step in _relative(elements, [page.element_of(around)]):
-            if step.kind == kind:
-                yield Step(kind, f"{start} {step.argument}" if kind == "css" else start + step.argument[1:])
+    if around is not None:
+        starts = dict(found.query[0] for found in this_one(page, around))
+        for kind, rest in _relative(elements, [page.element_of(around)]):
+            if kind in starts:
+                yield Step(kind, f"{starts[kind]} {rest}" if kind == "css" else starts[kind] + rest[1:])
     if len(nodes) <= _MOST_BRANCHES:
         yield Step("xpath", " | ".join(this_one(page, node)[-1].query[0].argument for node in nodes))
     yield from _by_number(side, elements)

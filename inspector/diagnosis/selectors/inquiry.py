@@ -247,6 +247,10 @@ class Spot:
         """Return the attempt with `segments` in place of this one."""
         return self.with_path(self.path.splice(self.at, self.at + 1, *segments))
 
+    def swapping(self, old: str, *new: str) -> Attempt:
+        """Return the attempt with other conditions, or none, in place of one of this segment's."""
+        return self.rewritten(self.segment.swapping(old, *new))
+
     def with_path(self, path: Path) -> Attempt:
         return self.inquiry.attempt.swapping(self.index, path.step)
 

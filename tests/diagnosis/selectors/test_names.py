@@ -63,9 +63,14 @@ def test_several_names_are_escaped_at_once():
     assert explained(html, "b.Fz(1px).Fw(b).Fz(1px)--sm::text").fixes[0].values == ["1"]
 
 
-@pytest.mark.parametrize("selector", ["span.price sale::text", ".price .sale::text", "li > sale::text"])
-def test_class_as_tag(selector):
-    assert_mended(SHOP, selector, "class-as-tag", ["3"])
+@pytest.mark.parametrize("selector", ["span.price sale::text", ".price .sale::text"])
+def test_space_between_classes(selector):
+    assert_mended(SHOP, selector, "space-between-classes", ["3"])
+
+
+def test_class_as_tag():
+    assert_mended(SHOP, "li > sale::text", "class-as-tag", ["3"])
+    assert_mended(SHOP, "goods i::text", "class-as-tag", ["2"])
 
 
 def test_class_or_id():
@@ -126,7 +131,7 @@ def test_mistyped_name(selector, cause, right):
 
 
 @pytest.mark.parametrize("new", ["product-price", "priceValue", "price_3xK9a"])
-def test_longer_name(new):
+def test_shortened_name(new):
     assert_mended(f"<b class=overpriced>1</b><b class={new}>9</b>", "b.price::text", "mistyped-name", ["9"])
 
 

@@ -3,8 +3,11 @@ import pytest
 from inspector.extraction.query import Step
 from tests.diagnosis.selectors.checks import assert_mended, explained
 
-CARDS = "<h1>Shop</h1><div class=r><b><i>Ash</i></b><a href=/a>x</a></div><div class=r><b><i>Elm</i></b><a href=/e>y</a></div>"
-LAPS = '<div id=all><h2>Laps</h2><!--\n<table class="it\'s"><tr><td>61.2<td>"x"</table>\n--></div><!-- <b>no</b> -->'
+CARDS = """<h1>Shop</h1><div class=r><b><i>Ash</i></b><a href=/a>x</a></div>
+<div class=r><b><i>Elm</i></b><a href=/e>y</a></div>"""
+LAPS = """<div id=all><h2>Laps</h2><!--
+<table class="it's"><tr><td>61.2<td>"x"</table>
+--></div><!-- <b>no</b> -->"""
 
 
 @pytest.mark.parametrize(

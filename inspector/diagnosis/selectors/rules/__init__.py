@@ -2,6 +2,7 @@
 
 from inspector.diagnosis.selectors.inquiry import Rule
 from inspector.diagnosis.selectors.rules import (
+    classes,
     comparisons,
     elsewhere,
     endings,
@@ -16,7 +17,7 @@ from inspector.diagnosis.selectors.rules import (
 )
 
 RULES: tuple[Rule, ...] = (
-    names.unescaped_name,
+    classes.unescaped_name,
     structure.prefixed_name,
     slips.invalid_selector,
     structure.absolute_path,
@@ -29,15 +30,16 @@ RULES: tuple[Rule, ...] = (
     structure.head_closed_early,
     structure.absolute_in_condition,
     structure.repeated_component,
-    names.class_equality,
-    names.class_substring,
+    classes.class_equality,
+    classes.class_substring,
     comparisons.inexact_comparison,
     slips.bare_name,
     positions.counted_from_zero,
     values.padded_value,
     endings.own_text,
     structure.markup_in_text,
-    names.class_as_tag,
+    classes.space_between_classes,
+    classes.class_as_tag,
     names.class_or_id,
     positions.counts_all_children,
     positions.position_per_parent,
@@ -57,7 +59,7 @@ GUESSES: tuple[Rule, ...] = (
     names.other_tag,
     later_steps.other_json_path,
     in_json.key_in_json,
-    names.longer_name,
+    names.shortened_name,
     names.absent_name,
     positions.no_such_position,
 )

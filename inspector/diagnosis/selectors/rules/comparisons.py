@@ -27,14 +27,20 @@ _LOOK_ALIKES = ("'‘’ʼ`´", '"“”„«»', "-‐‑‒–—−")
 _SPELLINGS = 3
 
 _MESSAGES = {
-    "own-text": "text() is only an element's own text, and a function takes only its first piece. {text} is in "
-    "another piece or in a descendant.",
+    "own-text": (
+        "text() is only an element's own text, and a function takes only its first piece. {text} is in "
+        "another piece or in a descendant."
+    ),
     "padding": "The page has other white space in or around {text}, and a comparison is exact.",
-    "no-break-space": "The page has a no-break space (&nbsp;) or its like where it says {text}. That is no "
-    "space to a comparison, nor to normalize-space().",
-    "letter-case": "A comparison minds letter case, and the page says {text}. A style may change what is shown.",
-    "look-alike": "The page writes {text}, with characters that only look the same or cannot be seen. Character "
-    "references are decoded before a selector runs.",
+    "no-break-space": (
+        "A no-break space (&nbsp;) or its like stands for a space in {text}. That is no space to a "
+        "comparison, nor to normalize-space()."
+    ),
+    "letter-case": "A comparison minds letter case, and the page says {text}. A style may show it otherwise.",
+    "look-alike": (
+        "The page writes {text}, with characters that only look the same or cannot be seen. Character "
+        "references are decoded before a selector runs."
+    ),
     "partial-text": "{text} is only a part of the text, and = compares all of it.",
 }
 
@@ -65,7 +71,12 @@ class _Comparison(NamedTuple):
         )
 
 
-def literal_value(written: str) -> str:
+def odd_spaces(text: str) -> str:
+    """Return the kinds of white space in `text` that XPath does not take for white space."""
+    return "".join(sorted(filter(is_quotable, set(_ODD_SPACE.findall(text)))))
+
+
+def _literal_value(written: str) -> str:
     return (
         "".join(piece[1:-1] for piece in re.findall(_STRING, written)) if written[-1] in "\"')" else written
     )
@@ -100,14 +111,14 @@ def _respelling(literal: str, spelling: str) -> list[str]:
     return ["letter-case" if "".join(old).casefold() == "".join(new).casefold() else "look-alike"]
 
 
-def _lenient(written: _Comparison, spelling: str, odd_spaces: str) -> Iterator[tuple[str, list[str]]]:
+def _lenient(written: _Comparison, spelling: str, odd: str) -> Iterator[tuple[str, list[str]]]:
     """Yield comparisons that are more and more lenient, each with the kinds of cause that it makes up for."""
     plain, kinds = written._replace(literal=spelling), _respelling(written.literal, spelling)
     if not kinds and spelling != written.literal:
-        kinds = ["no-break-space" if _ODD_SPACE.search(written.literal) else "padding"]
+        kinds = ["no-break-space" if odd_spaces(written.literal) else "padding"]
     forms = [(plain, kinds), (plain._replace(trims=True), [*kinds, "padding"])]
-    if odd_spaces:
-        forms.append((plain._replace(trims=True, replaces=odd_spaces), [*kinds, "no-break-space"]))
+    if odd:
+        forms.append((plain._replace(trims=True, replaces=odd), [*kinds, "no-break-space"]))
     yield from ((str(form), why) for form, why in forms)
     if written.path.endswith("text()"):
         whole = written.path.removesuffix("text()").rstrip("/") or "."
@@ -127,17 +138,17 @@ def inexact_comparison(inquiry: Inquiry) -> Iterator[Lead]:
 
 
 def _xpath_leads(spot: Spot, condition: str, found: re.Match[str]) -> Iterator[Lead]:
-    path, literal = found["inner"] or found["path"] or ".", literal_value(found["literal"])
+    path, literal = found["inner"] or found["path"] or ".", _literal_value(found["literal"])
     written = _Comparison(found["test"], path, literal, found["function"] == "normalize-space")
     attribute = path.rpartition("@")[2] if "@" in path else None
     if attribute == "class":
         return
     raw = _spellings(spot.inquiry, literal, attribute)
-    odd_spaces = "".join(sorted(set(filter(is_quotable, _ODD_SPACE.findall("".join(raw))))))
+    odd = odd_spaces("".join(raw))
     spellings = list(dict.fromkeys(" ".join(spelling.split()) for spelling, _ in raw.most_common()))
-    series = [(spelling, _lenient(written, spelling, odd_spaces)) for spelling in spellings[:_SPELLINGS]]
+    series = [(spelling, _lenient(written, spelling, odd)) for spelling in spellings[:_SPELLINGS]]
     if len(spellings) > 1 and spot.inquiry.expected:
-        folded = _lenient(written._replace(folds=True), " ".join(literal.split()), odd_spaces)
+        folded = _lenient(written._replace(folds=True), " ".join(literal.split()), odd)
         series.append((spellings[0], ((test, [*kinds, "letter-case"]) for test, kinds in folded)))
     for spelling, tests in series:
         most = len(spot.inquiry.lxml.hits(spot.through()))
@@ -168,7 +179,7 @@ def _innermost(spot: Spot, segment: Segment, condition: str, kinds: list[str]) -
 
 
 def _css_leads(spot: Spot, condition: str, found: re.Match[str]) -> Iterator[Lead]:
-    literal = literal_value(found["literal"])
+    literal = _literal_value(found["literal"])
     if found["attribute"] == "class":
         return
     raw = [
@@ -176,9 +187,7 @@ def _css_leads(spot: Spot, condition: str, found: re.Match[str]) -> Iterator[Lea
         for spelling, _ in _spellings(spot.inquiry, literal, found["attribute"]).most_common(_SPELLINGS)
     ]
     for spelling in dict.fromkeys((*map(str.strip, raw), *raw)):
-        kinds = _respelling(literal, spelling) or [
-            "no-break-space" if _ODD_SPACE.search(spelling) else "padding"
-        ]
+        kinds = _respelling(literal, spelling) or ["no-break-space" if odd_spaces(spelling) else "padding"]
         mended = (
             condition[: found.start("literal")] + css_string(spelling) + condition[found.end("literal") :]
         )

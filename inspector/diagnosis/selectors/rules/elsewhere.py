@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from inspector.diagnosis.findings import Finding, Place
 from inspector.diagnosis.selectors.deriving import selectors_for
-from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, quoted
+from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, owner, quoted
+from inspector.diagnosis.selectors.mentions import absent
 from inspector.diagnosis.selectors.paths import Path, extended, leaf
-from inspector.diagnosis.selectors.rules.names import absent, absent_cause
+from inspector.diagnosis.selectors.rules.names import absent_cause
 from inspector.diagnosis.values import find_value
 from inspector.errors import InspectorError
 from inspector.extraction.query import Query, Step
@@ -19,6 +20,7 @@ from inspector.page import Page
 _UNSHOWN = ("script", "style")
 _STARTS = 4  # How many places of the first value are tried.
 _SELECTORS = 2
+_MOST_PLACES = 200
 
 
 class _Holder(NamedTuple):
@@ -40,67 +42,77 @@ def value_elsewhere(inquiry: Inquiry) -> Iterator[Lead]:
     wanted = [value.strip() for value in inquiry.expected]
     if not (wanted and wanted[0] and is_quotable(wanted[0])) or inquiry.page.is_json:
         return
-    within = inquiry.attempt.within
     for holder in islice(_holders(inquiry, wanted[0]), _STARTS):
         elements = _like(inquiry, holder, wanted)
-        if inquiry.share == 1:
-            message = f"The selector finds what is expected, but among {len(inquiry.texts):,} values in all."
-            cause = inquiry.cause("too-many-hits", message, holder.element)
-        else:
-            where = f"the {holder.attribute} of this" if holder.attribute else "this"
-            message = f"{quoted(wanted[0])} is in {where} <{holder.element.tag}>, and the selector misses expected values like it."
-            cause = inquiry.cause("value-elsewhere", message, holder.element)
-        causes = (
-            *(absent_cause(inquiry, *found[1:3], holder.element) for found in islice(absent(inquiry), 1)),
-            cause,
-        )
-        for step in islice(selectors_for(inquiry.lxml, within, elements), _SELECTORS):
-            for query in _endings(step, holder):
+        renamed = (absent_cause(mention, name, holder.element) for mention, name in absent(inquiry))
+        causes = (*islice(renamed, 1), _cause(inquiry, holder))
+        for within in dict.fromkeys((inquiry.attempt.within, ())):
+            steps = list(islice(selectors_for(inquiry.lxml, within, elements), _SELECTORS))
+            for query in (query for step in steps for query in _endings(step, holder)):
                 yield Lead(Attempt(within, query), "Select the expected values where they are", causes)
+            if steps:
+                break
 
 
-def _holders(inquiry: Inquiry, value: str) -> Iterator[_Holder]:
-    """Yield the places of a value, first those that the selector comes nearest to."""
-    start = max(value.split(), key=len)
-    texts = inquiry.lxml.elements((Step("xpath", f"//text()[contains(., {xpath_string(start)})]/.."),))
-    found = [holder for e in texts if e.tag not in _UNSHOWN and value in (holder := _Holder(e)).values(e)]
-    attributes = inquiry.lxml.hits((Step("xpath", f"//@*[contains(., {xpath_string(value)})]"),))
-    held = (hit.selector.root for hit in attributes)
-    found += [_Holder(text.getparent(), text.attrname) for text in held if text.strip() == value]
-    if not found:
-        squeezed = "".join(value.split())
-        pieces = f"//text()[normalize-space() and starts-with({xpath_string(squeezed)}, substring(normalize-space(), 1, 1))]"
-        around = inquiry.lxml.elements((Step("xpath", f"{pieces}/ancestor::*[position() < 4]"),))
-        whole = (_Holder(element, whole=True) for element in reversed(around))
-        found = [holder for holder in whole if holder.values(holder.element) == [" ".join(value.split())]]
-    nearness: dict[Any, int] = {}
-    for rank, spot in enumerate(inquiry.all_spots, 1):
-        nearness |= dict.fromkeys(spot.elements(), rank)
+def _cause(inquiry: Inquiry, holder: _Holder) -> Finding:
+    if inquiry.share == 1:
+        message = f"The selector finds what is expected, but among {len(inquiry.texts):,} values in all."
+        return inquiry.cause("too-many-hits", message, holder.element)
+    where = f"the {holder.attribute} of this" if holder.attribute else "this"
+    message = (
+        f"The selector does not lead to {'all ' if inquiry.share else ''}the expected values. The first, "
+        f"{quoted(inquiry.expected[0])}, is in {where} <{holder.element.tag}>."
+    )
+    return inquiry.cause("value-elsewhere", message, holder.element)
 
-    def reached(holder: _Holder) -> int:
-        return max(nearness.get(above, 0) for above in (holder.element, *holder.element.iterancestors()))
 
-    yield from sorted(found[:200], key=reached, reverse=True)
+def _holders(inquiry: Inquiry, value: str) -> list[_Holder]:
+    """Return the places of a value, first those that the selector comes nearest to."""
+    word = xpath_string(max(value.split(), key=len))
+    texts = inquiry.lxml.hits((Step("xpath", f"//text()[contains(., {word})]"),))
+    found = [_Holder(owner(hit)) for hit in texts if hit.value.strip() == value]
+    attributes = inquiry.lxml.hits((Step("xpath", f"//@*[contains(., {word})]"),))
+    found += [
+        _Holder(owner(hit), hit.selector.root.attrname) for hit in attributes if hit.value.strip() == value
+    ]
+    found = [holder for holder in found if holder.attribute or holder.element.tag not in _UNSHOWN]
+    reached = {element: rank for rank, spot in enumerate(inquiry.all_spots, 1) for element in spot.elements()}
+
+    def nearness(holder: _Holder) -> int:
+        return max(reached.get(above, 0) for above in (holder.element, *holder.element.iterancestors()))
+
+    return sorted((found or _split_across_tags(inquiry, value))[:_MOST_PLACES], key=nearness, reverse=True)
+
+
+def _split_across_tags(inquiry: Inquiry, value: str) -> list[_Holder]:
+    """Return the elements whose whole text is `value`, innermost first."""
+    tidy = " ".join(value.split())
+    texts = inquiry.lxml.hits((Step("xpath", "//text()[normalize-space()]"),))
+    pieces = (hit for hit in texts if tidy.startswith(" ".join(hit.value.split())))
+    around = (above for hit in pieces for above in (owner(hit), *islice(owner(hit).iterancestors(), 3)))
+    holders = (_Holder(element, whole=True) for element in dict.fromkeys(around))
+    return [holder for holder in holders if holder.values(holder.element) == [tidy]]
 
 
 def _like(inquiry: Inquiry, holder: _Holder, wanted: list[str]) -> list[Any]:
-    """Return for each value an element that holds it as `holder` holds the first; nothing if one is missing."""
-    first = holder.element
-    later = [
-        e for e in inquiry.lxml.elements((Step("xpath", "//*"),)) if e.tag == first.tag or not holder.whole
-    ]
-    later = later[later.index(first) :]
-    candidates: dict[str, list[Any]] = {value: [] for value in wanted}
-    for element in later:
-        for value in holder.values(element):
+    """Return for each value an element that holds it as `holder` holds the first, or else nothing."""
+    first, counts = holder.element, Counter(wanted)
+    if len(wanted) == 1:
+        return [first]
+    every = inquiry.lxml.elements((Step("xpath", "//*"),))
+    candidates: dict[str, list[Any]] = {value: [] for value in counts}
+    for element in every[every.index(first) :]:
+        for value in holder.values(element) if element.tag == first.tag or not holder.whole else ():
             if value in candidates:
                 candidates[value].append(element)
-    for elements in candidates.values():
-        elements.sort(key=lambda element: (_look(element) != _look(first), element.tag != first.tag))
-        elements.reverse()
-    if any(len(candidates[value]) < times for value, times in Counter(wanted).items()):
+    if any(len(candidates[value]) < count for value, count in counts.items()):
         return []
-    return [candidates[value].pop() for value in wanted]
+    look = _look(first)
+    ranked = {
+        value: iter(sorted(elements, key=lambda element: (element.tag != first.tag, _look(element) != look)))
+        for value, elements in candidates.items()
+    }
+    return [next(ranked[value]) for value in wanted]
 
 
 def _look(element: Any) -> tuple[Any, ...]:
@@ -109,8 +121,7 @@ def _look(element: Any) -> tuple[Any, ...]:
 
 def _endings(step: Step, holder: _Holder) -> Iterator[Query]:
     if not holder.whole:
-        own = extended(step, Path(step.kind, (leaf(step.kind, holder.attribute),)), 0)
-        yield own
+        yield extended(step, Path(step.kind, (leaf(step.kind, holder.attribute),)), 0)
     if not holder.attribute:
         yield step, Step("xpath", "normalize-space()")
 

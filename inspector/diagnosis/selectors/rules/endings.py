@@ -71,8 +71,8 @@ def own_text(inquiry: Inquiry) -> Iterator[Lead]:
     if (element := next((element for element in ending.elements if len(element)), None)) is None:
         return
     message = (
-        f"{ending.segment.body} gives each piece of text by itself, and only what is directly in the element. "
-        f"With its descendants, this one says {quoted(element.xpath('normalize-space()'))}."
+        f"{ending.segment.body} gives each piece of text by itself, and only what is directly in the "
+        f"element. With its descendants, this one says {quoted(element.xpath('normalize-space()'))}."
     )
     causes = (inquiry.cause("own-text", message, element),)
     path, *others = inquiry.paths(ending.step_index)
@@ -150,7 +150,7 @@ def image_in_noscript(inquiry: Inquiry) -> Iterator[Lead]:
     if ending and ending.attribute == "src":
         lazy = (e for e in ending.elements if _PLACEHOLDER.search(e.get("src", "")) and e.xpath(twin))
         if (element := next(lazy, None)) is not None:
-            message = "This image loads lazily and its src is a placeholder. The noscript after it has the real one."
+            message = "This image loads lazily, and only the noscript after it has the real src."
             cause = inquiry.cause("lazy-image", message, element)
             yield Lead(ending.then(twin), "Take the image in the noscript", (cause,))
 

@@ -9,7 +9,7 @@ from inspector.diagnosis.embedded_json import JsonSource, json_sources
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, Spot, as_text, quoted
 from inspector.diagnosis.selectors.json_paths import Keys, fold, jmespath, leaves, projections
-from inspector.diagnosis.selectors.rules.names import mentions
+from inspector.diagnosis.selectors.mentions import mentions
 from inspector.extraction.query import Query, Step
 from inspector.extraction.quoting import xpath_name_test, xpath_string
 from inspector.spans import NOWHERE

@@ -28,7 +28,10 @@ def later_step_cause(inquiry: Inquiry, index: int) -> Finding:
     name = LANGUAGES.get(step.kind, f"{step.kind} step")
     message = f"The {name} finds nothing in {quoted(text)}."
     if index:
-        message = f"The selector works: it is the {name} after it that finds nothing in its {len(hits):,} hits, the first being {quoted(text)}."
+        others = f" or in the {len(hits) - 1:,} other hits" if len(hits) > 1 else ""
+        message = (
+            f"The selector works. It is the {name} after it that finds nothing in {quoted(text)}{others}."
+        )
     if step.kind == "jmespath" and not _documents(inquiry, index):
         message += " That is not JSON: cut the JSON out with a regular expression first."
     return inquiry.cause("later-step", message, owner(hits[0]) if index else None)

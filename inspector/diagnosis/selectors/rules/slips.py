@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.inquiry import Inquiry, Lead
-from inspector.diagnosis.selectors.paths import leaf, unquoted
+from inspector.diagnosis.selectors.paths import Segment, unquoted
 from inspector.extraction.query import MARKUP_KINDS, Step
 from inspector.extraction.quoting import css_identifier, css_string, xpath_string
-from inspector.extraction.step_errors import LANGUAGES
 
 _CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _ARGUMENT = r"""((?:[^(),"']|"[^"]*"|'[^']*'|\([^()]*\))+)"""
-_CLOSERS = {"(": ")", "[": "]"}
+_TESTED_NAME = re.compile(r"(?<=[\[(])\s*([a-z][\w-]*)(?=\s*[=,\]])")
+_MOST_COMBINATIONS = 8
+_MOST_SEAMS = 24
+
+_Mended = tuple[Step, str]
+"""A corrected selector, and a sentence on the correction."""
 
 
 class _Slip(NamedTuple):
@@ -94,84 +99,58 @@ def invalid_cause(inquiry: Inquiry, advice: str = "") -> Finding:
 
 
 def invalid_selector(inquiry: Inquiry) -> Iterator[Lead]:
-    if inquiry.error is None or inquiry.page.is_json:
-        return
-    index = inquiry.error[0]
-    kind, text = inquiry.steps[index]
-    if kind not in MARKUP_KINDS:
-        return
-    mended: list[tuple[Step, list[str]]] = [(Step(kind, text), [])]
-    for slip in _SLIPS:
-        for step, advice in mended[:] if kind in slip.kinds else ():
-            if (
-                len(mended) < 16
-                and (new := re.sub(slip.pattern, slip.replacement, step.argument)) != step.argument
-            ):
-                mended.append((Step(kind, new), [*advice, slip.advice]))
-    other = "xpath" if kind == "css" else "css"
-    options = [
-        (Step(other, text), [f"This is {LANGUAGES[other].split()[0]}, not {LANGUAGES[kind].split()[0]}."]),
-        *mended[1:],
-    ]
-    options += [(Step(kind, new), ["A bracket or quote is left open."]) for new in _closed(text, kind)]
-    for step, advice in options:
-        yield Lead(
-            inquiry.attempt.swapping(index, step),
-            advice[0].rstrip("."),
-            (invalid_cause(inquiry, " ".join(advice)),),
-        )
+    if inquiry.error and (step := inquiry.steps[inquiry.error[0]]).kind in MARKUP_KINDS:
+        for mended, advice in chain(_other_language(step), _without_slips(step), _balanced(step)):
+            attempt = inquiry.attempt.swapping(inquiry.error[0], mended)
+            yield Lead(attempt, advice.rstrip("."), (invalid_cause(inquiry, advice),))
 
 
-def _closed(text: str, kind: str) -> Iterator[str]:
-    """Yield the text with one closing bracket or quote more, or one less, at the likeliest places first."""
+def _other_language(step: Step) -> Iterator[_Mended]:
+    if step.kind == "css":
+        yield Step("xpath", step.argument), "This is XPath, not CSS."
+    else:
+        yield Step("css", step.argument), "This is CSS, not XPath."
+
+
+def _without_slips(step: Step) -> list[_Mended]:
+    """Return each combination of corrections, since a pattern may also match where there is no slip."""
+    mended = [(step, "")]
+    for slip in (slip for slip in _SLIPS if step.kind in slip.kinds):
+        for old, advice in mended[:_MOST_COMBINATIONS]:
+            if (text := re.sub(slip.pattern, slip.replacement, old.argument)) != old.argument:
+                mended.append((Step(step.kind, text), f"{advice} {slip.advice}".strip()))
+    return mended[1:]
+
+
+def _balanced(step: Step) -> Iterator[_Mended]:
+    """Yield the selector with one closing quote or bracket more, or one less."""
+    kind, text = step
     bare = unquoted(text, kind)
-    missing = [quote for quote in "\"'" if quote in bare or text.count(quote) % 2]
-    missing += [
-        closer
-        for opener, closer in _CLOSERS.items()
-        if not missing and bare.count(opener) > bare.count(closer)
-    ]
-    seams = [found.start() for found in re.finditer(r"[\])/]|::|\s[>+~]|$", text)]
-    for closer in missing:
-        yield from (text[:at] + closer + text[at:] for at in seams[:12])
-    for opener, closer in _CLOSERS.items():
-        if bare.count(opener) < bare.count(closer):
-            yield from (text[:at] + text[at + 1 :] for at in seams[::-1][:12] if text[at : at + 1] == closer)
+    seams = [found.start() for found in re.finditer(r"[\])/]|::|\s[>+~]|$", text)][-_MOST_SEAMS:]
+    excess = {closer: bare.count(opener) - bare.count(closer) for opener, closer in ("()", "[]")}
+    open_quotes = [quote for quote in "\"'" if quote in bare]
+    for closer in open_quotes or [closer for closer, count in excess.items() if count > 0]:
+        yield from ((Step(kind, text[:at] + closer + text[at:]), f"A {closer} is missing.") for at in seams)
+    for at in reversed(seams):
+        if excess.get(closer := text[at : at + 1], 0) < 0:
+            yield Step(kind, text[:at] + text[at + 1 :]), f"There is a {closer} too many."
 
 
 def bare_name(inquiry: Inquiry) -> Iterator[Lead]:
     """For `[class="a"]`, `/href` and `/text` in XPath, which are valid and ask for child elements."""
-    for spot in inquiry.spots:
-        if spot.is_css:
-            continue
-        conditions = tuple(
-            re.sub(
-                r"(?<=[\[(])\s*([a-z][\w-]*)(?=\s*[=,\]])",
-                lambda f: (
-                    f[0]
-                    if inquiry.lxml.tree.elements(f[1]) and not inquiry.lxml.tree.having(f[1])
-                    else "text()"
-                    if f[1] == "text"
-                    else f"@{f[1]}"
-                ),
-                condition,
-            )
-            for condition in spot.segment.conditions
-        )
-        segment = spot.segment._replace(conditions=conditions)
-        if (
-            spot.at
-            and spot.at == len(spot.path.segments) - 1
-            and not conditions
-            and segment.name.replace("-", "").isalnum()
-        ):
-            segment = leaf("xpath", None if segment.name == "text" else segment.name)._replace(
-                joint=segment.joint
-            )
-        if segment != spot.segment:
+
+    def meant(name: str) -> str:
+        if name == "text":
+            return "text()"
+        return f"@{name}" if inquiry.lxml.tree.having(name) else name
+
+    for spot in (spot for spot in inquiry.spots if not spot.is_css):
+        joint, name, conditions = spot.segment
+        is_ending = spot.at == len(spot.path.segments) - 1 and spot.at and not conditions
+        tests = tuple(_TESTED_NAME.sub(lambda found: meant(found[1]), test) for test in conditions)
+        if (segment := Segment(joint, meant(name) if is_ending else name, tests)) != spot.segment:
             message = (
                 f"A bare name in XPath means a child element. Write {segment.body} for {spot.segment.body}."
             )
-            yield Lead(
-                spot.rewritten(segment), f"Write {segment.body}", (inquiry.cause("bare-name", message),)
-            )
+            cause = inquiry.cause("bare-name", message)
+            yield Lead(spot.rewritten(segment), f"Write {segment.body}", (cause,))

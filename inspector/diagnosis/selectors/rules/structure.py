@@ -8,9 +8,10 @@ from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, owner
 from inspector.diagnosis.selectors.paths import Path, Segment, each_path
 from inspector.diagnosis.selectors.rules.trees import lower_case, without_implied
 from inspector.extraction.query import Step
-from inspector.extraction.quoting import xpath_string
+from inspector.extraction.quoting import xpath_name_test
 
 _HEAD_CONTENT = ("title", "meta", "link", "script", "style", "base")
+_PREFIXED = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w-])[\w-]+:([\w-]+)(?![\w(-])""")
 _NESTED_ABSOLUTE = re.compile(r"""("[^"]*"|'[^']*')|(?<=[\[(,])(\s*)//""")
 
 
@@ -35,9 +36,7 @@ def absolute_path(inquiry: Inquiry) -> Iterator[Lead]:
 
 
 def _from_here(path: Path) -> Path:
-    if path.is_absolute:
-        return path.splice(0, 0, Segment("", "."))
-    return path
+    return path.splice(0, 0, Segment("", ".")) if path.is_absolute else path
 
 
 def absolute_in_condition(inquiry: Inquiry) -> Iterator[Lead]:
@@ -123,12 +122,12 @@ def prefixed_name(inquiry: Inquiry) -> Iterator[Lead]:
     """For `//fb:like` and `//svg:path`, which cannot even run."""
     if inquiry.error is None or (step := inquiry.steps[inquiry.error[0]]).kind != "xpath":
         return
-    pattern = r"""("[^"]*"|'[^']*')|(?<![\w-])(?!re:|set:)([\w-]+):([\w-]+)(?![\w(-])"""
     message = "HTML has no namespaces to lxml: a prefix is part of the name, or is not there at all."
-    for name in (lambda found: f"*[name()={xpath_string(found[0].lower())}]", lambda found: found[3]):
-        text = re.sub(pattern, lambda found, name=name: found[1] or name(found), step.argument)
+    whole = _PREFIXED.sub(lambda found: found[1] or xpath_name_test(found[0].lower()), step.argument)
+    local = _PREFIXED.sub(lambda found: found[1] or found[2], step.argument)
+    for text, summary in ((whole, "Test the whole name"), (local, "Leave out the prefix")):
         attempt = inquiry.attempt.swapping(inquiry.error[0], Step("xpath", text))
-        yield Lead(attempt, "Do without the prefix", (inquiry.cause("prefixed-name", message),))
+        yield Lead(attempt, summary, (inquiry.cause("prefixed-name", message),))
 
 
 def markup_in_text(inquiry: Inquiry) -> Iterator[Lead]:
@@ -158,8 +157,8 @@ def _parsed_again(spot: Spot, start: int, holder: _Holder) -> Iterator[Lead]:
     hits = inquiry.lxml.hits((*spot.context, *outer, Step("xpath", texts), Step("html"), probe))
     if hits and (markup := hits[0].parent) and (text := markup.parent):
         message = (
-            f"The markup with {spot.segment.body} is inside {holder.name}, where it is only text to a selector. "
-            "A script may put it into the page. Take the text and parse it again."
+            f"The markup with {spot.segment.body} is inside {holder.name}, where it is only text to a "
+            "selector. A script may put it into the page. Take the text and parse it again."
         )
         causes = (inquiry.cause(holder.kind, message, owner(text)),)
         steps = (*outer, Step("xpath", f". | {texts}" if inquiry.share else texts), Step("html"), inner.step)

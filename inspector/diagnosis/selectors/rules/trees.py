@@ -63,7 +63,7 @@ def _completed(inquiry: Inquiry, index: int, start: Step, mended: Query) -> Quer
 
 
 def _faithful(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Iterator[_Rewrite]:
-    """Yield rewrites of a query's last step that find in lxml, after `context`, what it finds in the browser."""
+    """Yield rewrites of the last step that find in lxml, after `context`, what `query` does in a browser."""
     if query[-1].kind not in MARKUP_KINDS:
         return
     wanted, seen = inquiry.browser.marks(query), set[str]()

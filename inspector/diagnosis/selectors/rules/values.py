@@ -4,93 +4,81 @@ import html
 import re
 from collections.abc import Iterator
 
+from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.json_text import parse
 from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, owner, quoted
+from inspector.diagnosis.selectors.rules.comparisons import odd_spaces
+from inspector.diagnosis.selectors.rules.endings import Ending
 from inspector.extraction.query import Step
 from inspector.extraction.quoting import xpath_string
 
 _REFERENCE = re.compile(r"&(#\d+|#x[0-9a-f]+|[a-z]+);", re.IGNORECASE)
-_ODD_SPACE = re.compile(r"[^\S \t\r\n]")
 _LONGEST_REST = 200  # Characters around a value. In a longer text it is there by chance.
 _NUMBERS = (r"\d+", r"\d+(?:[.,]\d+)*", r"-?\d+(?:[.,]\d+)*")
 
 
-def _followed_by(inquiry: Inquiry, *steps: Step) -> Attempt:
-    return Attempt(inquiry.attempt.within, inquiry.attempt.query + steps)
+def _followed_by(inquiry: Inquiry, step: Step) -> Attempt:
+    return Attempt(inquiry.attempt.within, (*inquiry.attempt.query, step))
+
+
+def _cause_at(inquiry: Inquiry, text: str, kind: str, message: str) -> tuple[Finding]:
+    """Return a cause at the hit that gives `text`."""
+    hit = inquiry.lxml.hits(inquiry.steps)[inquiry.texts.index(text)]
+    return (inquiry.cause(kind, message, owner(hit)),)
 
 
 def escaped_text(inquiry: Inquiry) -> Iterator[Lead]:
-    """A script's text is not decoded, and some sites escape their text twice."""
-    for index, step in enumerate((*inquiry.steps[1:], None), 1):
-        if step and step.kind != "jmespath":
+    """Look at what goes into a JMESPath, or else at the values."""
+    steps = inquiry.steps
+    end = next((index for index, step in enumerate(steps) if index and step.kind == "jmespath"), len(steps))
+    for hit in inquiry.lxml.hits(steps[:end]):
+        text = hit.value if hit.element is None else hit.element.text if end < len(steps) else None
+        if not isinstance(text, str) or not _REFERENCE.search(text):
             continue
-        for hit in inquiry.lxml.hits(inquiry.steps[:index]):
-            is_text = hit.element is None
-            text = hit.value if is_text else hit.element.text if step else None
-            if not isinstance(text, str) or not _REFERENCE.search(text):
-                continue
-            if (inquiry.expected and not step) or (parse(html.unescape(text)) and not parse(text)):
-                message = (
-                    "This text still has character references such as &quot;. Nothing decodes them in a script, "
-                    "or where a site has escaped its text twice. Unescape it."
-                )
-                steps = (
-                    inquiry.steps[index - 1],
-                    *[Step("xpath", "text()")] * (not is_text),
-                    Step("unescape"),
-                )
-                cause = inquiry.cause("escaped-text", message, owner(hit))
-                yield Lead(inquiry.attempt.swapping(index - 1, *steps), "Decode the references", (cause,))
-                break
+        if (inquiry.expected and end == len(steps)) or (parse(html.unescape(text)) and not parse(text)):
+            message = (
+                "This text still has character references such as &quot;. Nothing decodes them in a script, "
+                "or where a site has escaped its text twice. Unescape it."
+            )
+            to_text = () if hit.element is None else (Step("xpath", "text()"),)
+            attempt = inquiry.attempt.swapping(end - 1, steps[end - 1], *to_text, Step("unescape"))
+            yield Lead(
+                attempt, "Decode the references", (inquiry.cause("escaped-text", message, owner(hit)),)
+            )
+            return
 
 
 def padded_value(inquiry: Inquiry) -> Iterator[Lead]:
-    wanted = {" ".join(value.split()) for value in inquiry.expected}
-    texts = [text for text in inquiry.texts if text not in inquiry.expected] if wanted else []
-    padded = next((text for text in texts if " ".join(text.split()) in wanted), None)
-    if padded is None and not (inquiry.share == 1 and any(not text.strip() for text in texts)):
+    exact = set(inquiry.expected)
+    tidied = {" ".join(value.split()) for value in exact} | ({""} if inquiry.share == 1 else set())
+    padded = (
+        [text for text in inquiry.texts if text not in exact and " ".join(text.split()) in tidied]
+        if exact
+        else []
+    )
+    if not padded:
         return
-    shown = texts[0] if padded is None else padded
-    hit = inquiry.lxml.hits(inquiry.steps)[inquiry.texts.index(shown)]
-    kind = "no-break-space" if _ODD_SPACE.search(shown) else "padding"
-    message = f"The value comes with the page's white space, which a browser tidies: {quoted(shown)}."
-    causes = (inquiry.cause(kind, message, owner(hit)),)
-    for path in inquiry.paths(len(inquiry.steps) - 1)[:1]:
-        subject = (
-            "."
-            if path.trunk == len(path.segments) or not (last := path.segments[-1]).attribute
-            else f"@{last.attribute}"
-        )
-        odd = "".join(sorted(set(_ODD_SPACE.findall("".join(texts)))))
+    odd = odd_spaces("".join(padded))
+    message = f"The value comes with the page's white space, which a browser tidies: {quoted(padded[0])}."
+    causes = _cause_at(inquiry, padded[0], "no-break-space" if odd else "padding", message)
+    if ending := Ending.of(inquiry):
+        subject = f"@{ending.attribute}" if ending.attribute else "."
         subject = f'translate({subject}, "{odd}", "{" " * len(odd)}")' if odd else subject
-        trunk = (
-            [path.prefix(path.trunk)]
-            if path.trunk and path.segments[0].name != "." * (path.trunk == 1)
-            else []
-        )
-        attempt = inquiry.attempt.swapping(
-            len(inquiry.steps) - 1, *trunk, Step("xpath", f"normalize-space({subject})")
-        )
-        yield Lead(attempt, "Tidy the white space", causes)
+        yield Lead(ending.then(f"normalize-space({subject})"), "Tidy the white space", causes)
     yield Lead(_followed_by(inquiry, Step("re", r"(?s)\S(?:.*\S)?")), "Trim each value", causes)
 
 
 def relative_url(inquiry: Inquiry) -> Iterator[Lead]:
     first = inquiry.expected[0] if inquiry.expected else ""
-    texts = inquiry.texts if re.match(r"https?://[\w.:-]+/", first) else []
+    texts = inquiry.texts if first.startswith(("http://", "https://")) else []
     written = next((text for text in texts if text and text != first and first.endswith(text)), None)
-    for path in inquiry.paths(len(inquiry.steps) - 1)[:1] if written else ():
-        if written and (attribute := path.segments[-1].attribute):
-            message = f"The page has the relative URL {quoted(written)}, which a browser shows resolved. In a spider, use response.urljoin()."
-            joined = Step("xpath", f"concat({xpath_string(first.removesuffix(written))}, @{attribute})")
-            attempt = inquiry.attempt.swapping(
-                len(inquiry.steps) - 1, *[path.prefix(path.trunk)] * bool(path.trunk), joined
-            )
-            yield Lead(attempt, "Put the base in front", (inquiry.cause("relative-url", message),))
-
-
-def _pattern(text: str) -> str:
-    return r"\s+".join(map(re.escape, re.split(r"\s+", text)))
+    if written and (ending := Ending.of(inquiry)) and ending.attribute:
+        message = (
+            f"The page has the relative URL {quoted(written)}, which a browser shows resolved. In a spider, "
+            "use response.urljoin()."
+        )
+        attempt = ending.then(f"concat({xpath_string(first.removesuffix(written))}, @{ending.attribute})")
+        yield Lead(attempt, "Put the base in front", _cause_at(inquiry, written, "relative-url", message))
 
 
 def part_of_value(inquiry: Inquiry) -> Iterator[Lead]:
@@ -99,11 +87,14 @@ def part_of_value(inquiry: Inquiry) -> Iterator[Lead]:
     if whole is None or len(whole) > _LONGEST_REST + len(first) or parse(html.unescape(whole)):
         return
     before, _, after = whole.strip().partition(first)
-    lead = re.search(r"[^\d\s]{0,12}\s*$", before)
-    start = _pattern(lead[0] if lead else "") or r"^\s*"
-    end = _pattern(after[: len(after) - len(after.lstrip()) + 1]) or r"\s*$"
-    hit = inquiry.lxml.hits(inquiry.steps)[inquiry.texts.index(whole)]
+    # The word before the value, but no number, which would differ from hit to hit.
+    start = _loosely(re.findall(r"[^\d\s]{0,12}\s*$", before)[0]) or r"^\s*"
+    end = _loosely(re.findall(r"^\s*(?:[^\W\d]+|\S?)", after)[0]) or r"\s*$"
     message = f"{quoted(first)} is only a part of what the selector gives, {quoted(whole)}."
-    causes = (inquiry.cause("part-of-value", message, owner(hit)),)
+    causes = _cause_at(inquiry, whole, "part-of-value", message)
     for pattern in (*(number for number in _NUMBERS if re.fullmatch(number, first)), f"{start}(.+?){end}"):
         yield Lead(_followed_by(inquiry, Step("re", pattern)), "Cut the part out", causes)
+
+
+def _loosely(text: str) -> str:
+    return r"\s+".join(map(re.escape, re.split(r"\s+", text)))

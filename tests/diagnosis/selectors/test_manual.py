@@ -1,0 +1,63 @@
+"""Runs each entry of the manual's page on why selectors fail."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from inspector.diagnosis.selectors.dead_ends import VERDICTS
+from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry
+from inspector.diagnosis.selectors.rules import GUESSES, LAST_RESORTS, RULES
+from inspector.diagnosis.selectors.search import diagnose
+from inspector.extraction.query import Step
+from inspector.page import Page
+from tests.diagnosis.selectors.checks import as_query, explained, kinds
+
+MANUAL = Path(__file__).parents[3] / "resources" / "docs" / "why-selectors-fail.md"
+ROW = re.compile(
+    r"^\| (?P<kind>[a-z-]+) \| `(?P<html>.*?)` \| `(?P<selector>.*?)`(?: in `(?P<within>.*?)`)?"
+    r"(?: then (?P<step>\w+) `(?P<argument>.*?)`)?(?: wants `(?P<wants>.*?)`)? \| .* "
+    r"\| (?:`(?P<fix>[^`]*)`|.*) \|$",
+    re.MULTILINE,
+)
+
+
+class Entry(NamedTuple):
+    kind: str
+    html: str
+    query: tuple
+    within: tuple
+    expected: tuple
+    fix: str | None
+
+
+ENTRIES = [
+    Entry(
+        row["kind"],
+        row["html"],
+        as_query(row["selector"]) + ((Step(row["step"], row["argument"]),) if row["step"] else ()),
+        as_query(row["within"]),
+        tuple(row["wants"].split("`, `")) if row["wants"] else (),
+        row["fix"],
+    )
+    for row in ROW.finditer(MANUAL.read_text(encoding="utf-8"))
+]
+
+
+@pytest.mark.parametrize("entry", ENTRIES, ids=[entry.kind for entry in ENTRIES])
+def test_an_entry_is_true(entry):
+    explanation = explained(entry.html, entry.query, entry.within, entry.expected)
+    assert entry.kind in kinds(explanation)
+    assert entry.fix is None or entry.fix in [step.argument for step in explanation.fixes[0].query]
+
+
+def test_no_rule_lacks_its_entry():
+    shown = set()
+    for entry in ENTRIES:
+        inquiry = Inquiry.open(Page(entry.html), Attempt(entry.within, entry.query), entry.expected)
+        if trails := diagnose(inquiry)[1]:
+            shown.update(trails[0].rules)
+        else:
+            shown.add(next(verdict for verdict in VERDICTS if any(verdict(inquiry))))
+    assert {rule.__name__ for rule in {*RULES, *GUESSES, *LAST_RESORTS, *VERDICTS} - shown} == set()
