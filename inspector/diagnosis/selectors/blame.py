@@ -18,6 +18,7 @@ _Node = tuple[str, int]
 """A parser, and a node of its tree."""
 
 _POSITIONAL = re.compile(r"\[\s*\d|position\(|last\(|:(nth|first|last|only)-|[+~]|sibling::")
+_TEXT = "normalize-space()"
 _SAMPLE = 20
 _MOST_CAUSES = 3
 
@@ -50,6 +51,8 @@ def blame(inquiry: Inquiry) -> tuple[Finding, ...]:
     suspects = related or [(spot, odd[:_SAMPLE]) for spot, odd in steps if odd]
     found = [index.nearest(node, spot) for spot, odd in suspects[:1] for node in odd]
     found += [next(index.covering(node), None) for _, odd in suspects[1:] for node in odd]
+    if not suspects:  # The same elements, of which a function such as string() makes other values.
+        found = [next(index.inside(node), None) for node in index.last_elements()[:_SAMPLE]]
     by_kind = {difference.kind: difference for difference in reversed(found) if difference}
     kinds = dict.fromkeys(difference.kind for difference in found if difference)
     return tuple(
@@ -104,7 +107,7 @@ class _Index:
     def nearest(self, node: _Node, spot: Spot) -> Difference | None:
         """Return the difference that most directly explains why `node` is found in only one tree."""
         above = [up for twin in self.both(node) for up in self.line(twin)[1:]]
-        inside = (found for below in self._below(node) for found in self.covering(below, children=True))
+        inside = self.inside(node)
         siblings = self.covering(above[0], children=True) if above else iter(())
         searches = [
             inside if spot.segment.is_leaf and not spot.segment.attribute else (),
@@ -116,9 +119,19 @@ class _Index:
         ]
         return next(chain.from_iterable(searches), None)
 
-    def _below(self, node: _Node) -> Iterator[_Node]:
+    def inside(self, node: _Node) -> Iterator[Difference]:
         for parser, first in self.both(node):
-            yield from ((parser, below) for below in range(first, self._page.tree(parser).stops[first]))
+            for below in range(first, self._page.tree(parser).stops[first]):
+                yield from self.covering((parser, below), children=True)
+
+    def last_elements(self) -> list[_Node]:
+        """Return the elements that the query comes to last in lxml, if their text is another in a browser."""
+        lxml, browser = self._inquiry.lxml, self._inquiry.browser
+        probes = (spot.through() for spot in reversed(self._inquiry.all_spots))
+        probe = next((probe for probe in probes if lxml.elements(probe)), ())
+        pairs = zip(lxml.elements(probe), browser.elements(probe), strict=False)
+        nodes = (lxml.node(ours) for ours, theirs in pairs if ours.xpath(_TEXT) != theirs.xpath(_TEXT))
+        return [("lxml", node) for node in nodes if node is not None]
 
 
 def _unmatched(side: Side, other: Side, query: Query) -> Iterator[_Node]:

@@ -13,6 +13,7 @@ _HASH_LAST = re.compile(r"(.*[a-zA-Z0-9][-_]+)([a-zA-Z0-9]+)")
 _HASH_FIRST = re.compile(r"_*([a-zA-Z0-9]+)([-_]+[a-zA-Z].*)")
 _BEFORE_HASH = re.compile(r"(.*?(?:(?:^|-)sc-|___))[a-zA-Z0-9].*")
 _NO_WORD = re.compile(r"\d[a-zA-Z]|[a-zA-Z]\d|[a-z][A-Z].?[A-Z]|[b-df-hj-np-tv-xz]{5}")
+_NUMBER = re.compile(r"(?<![v\d])\d+")  # A version is no number of a thing.
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _TOOL_PREFIX = re.compile(r"(css|jsx|sc|svelte|astro|emotion|jss|styled)[-_]+")
 
@@ -20,9 +21,9 @@ _TOOL_PREFIX = re.compile(r"(css|jsx|sc|svelte|astro|emotion|jss|styled)[-_]+")
 def nearest(name: str, known: Counter[str]) -> list[str]:
     """Return the names that `name` may be a slip for. One with another number is another thing."""
     folded, by_fold = name.casefold(), dict[str, list[str]]()
-    numbers = re.findall(r"\d+", name)
+    numbers = _NUMBER.findall(name)
     for other, _ in known.most_common() if len(name) < _LONGEST else ():
-        if other != name and re.findall(r"\d+", other) == numbers:
+        if other != name and _NUMBER.findall(other) == numbers:
             by_fold.setdefault(other.casefold(), []).append(other)
     swapped = [other for other in by_fold if other[:1] == folded[:1] and sorted(other) == sorted(folded)]
     close = dict.fromkeys((*get_close_matches(folded, by_fold, _MOST, cutoff=0.8), *swapped))

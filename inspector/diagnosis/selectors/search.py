@@ -53,7 +53,7 @@ def diagnose(inquiry: Inquiry) -> tuple[list[Finding], list[Trail]]:
     rules = (*RULES, in_json.key_in_json) if unfit and not inquiry.expected else (*RULES, *GUESSES)
     trails = _Search(rules).explore(start, rules)
     believed = (trail for trail in trails if not trail.is_guess and not trail.is_wild)
-    furthest = max((start, *believed), key=lambda trail: trail.inquiry.score)
+    furthest = max((*believed, start), key=lambda trail: trail.inquiry.score)
     rescues = [] if any(trail.is_done for trail in trails) else _rescues(furthest, rules)
     fixes = [trail for trail in (*trails, *rescues) if trail.is_done or trail.inquiry.fit > inquiry.fit]
     if not fixes and not furthest.inquiry.share:  # The page may have the value in another form.

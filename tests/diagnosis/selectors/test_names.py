@@ -139,6 +139,10 @@ def test_another_number_is_no_slip():
     assert explained("<p id=section-1>a</p>", "#section-2::text").fixes == []
 
 
+def test_another_version_is_a_slip():
+    assert_mended("<p class=price-v2>a</p>", ".price-v1::text", "mistyped-name", ["a"])
+
+
 def test_other_tag():
     assert_mended(SHOP, "div.price-old::text", "other-tag", ["4"])
     assert_mended(SHOP, "//sapn/text()", "other-tag", ["3", "5"])

@@ -29,6 +29,12 @@ def test_position_per_parent_in_a_component():
     assert_mended(LISTS, ".//a[1]/text()", "position-per-parent", ["a", "c"], "ul", needs_expected=True)
 
 
+def test_a_plain_css_selector_becomes_a_plain_xpath():
+    html = LISTS.replace("<ul>", "<ul class=k>")
+    fix = assert_mended(html, "ul.k > li:nth-child(3) a::text", "position-per-parent", ["c"]).fixes[0]
+    assert fix.query[0].argument == '(//ul[has-class("k")]/li)[3]'
+
+
 def test_counted_from_zero():
     assert_mended(LISTS, "(//a)[0]/text()", "counted-from-zero", ["a"])
 

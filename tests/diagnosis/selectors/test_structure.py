@@ -26,6 +26,11 @@ def test_absolute_path(selector, causes, right):
     assert fix.within == (Step("css", "div.r"),)
 
 
+def test_absolute_path_is_named_even_if_the_field_is_too_wide_as_well():
+    html = "<p><a>1</a><a>x</a></p><p><a>2</a><a>y</a></p>"
+    assert_mended(html, "//a/text()", "absolute-path too-many-hits", ["1", "2"], "p", needs_expected=True)
+
+
 def test_a_field_may_be_meant_for_the_whole_page():
     assert explained(CARDS, "//h1/text()", within="div.r").causes == []
 
@@ -69,6 +74,11 @@ def test_not_a_child():
     assert_mended(CARDS, "div.r > i::text", "not-a-child", ["Ash", "Elm"])
     assert_mended(CARDS, [Step("xpath", "i/text()")], "not-a-child", ["Ash", "Elm"], within="div.r")
     assert_mended(CARDS, "/div/a/text()", "not-a-child", ["x", "y"])
+
+
+def test_not_inside():
+    assert_mended("<p class=a><div class=b>x</div></p>", "p.a > div.b::text", "not-inside", ["x"])
+    assert_mended(CARDS, "/html/body/main/section[2]/div[@class='r']/a/text()", "not-inside", ["x", "y"])
 
 
 def test_prefixed_name():

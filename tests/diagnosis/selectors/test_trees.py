@@ -136,3 +136,13 @@ def test_a_component_may_be_the_implied_tbody_itself():
 def test_a_difference_on_the_way_is_not_blamed_for_what_no_tree_has():
     explanation = explained("<body><div>a</div><noscript><div>b</div></noscript>", "div > table")
     assert kinds(explanation) == ["no-match"]
+
+
+def test_a_function_that_gives_another_value_in_each_tree():
+    explanation = explained("<body><div>a<template>b</template></div>", "string(//div)")
+    assert (kinds(explanation), explanation.fixes[0].values) == (["template"], ["a"])
+
+
+def test_a_field_without_a_fault_is_left_as_it_is():
+    html = "<template><p><b>{x}</b></p></template><p><b>a</b></p>"
+    assert assert_mended(html, "b::text", "template", ["a"], "p").fixes[0].query[0].argument == "b::text"

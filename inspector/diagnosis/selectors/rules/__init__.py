@@ -62,6 +62,7 @@ GUESSES: tuple[Rule, ...] = (
     names.shortened_name,
     names.absent_name,
     positions.no_such_position,
+    structure.not_inside,
 )
 """Rules that guess at what was meant. They count only if they lead to a fix."""
 

@@ -10,6 +10,7 @@ from inspector.diagnosis.selectors.paths import GROUP_END, Path, Segment, extend
 from inspector.extraction.query import Step
 
 _XPATH_POSITION = re.compile(r"\[\s*((?:\d+|last\(\)|position\(\))[\w\s<>=!()+-]*?)\s*\]")
+_SIMPLE = re.compile(r"[\s>]*[\w*-]*([.#][\w-]+)*")
 _CSS_POSITION = re.compile(r":(?:(first|last)|nth)-(?:child|of-type)(?:\(\s*(\d+)\s*\))?")
 
 
@@ -61,12 +62,26 @@ def position_per_parent(inquiry: Inquiry) -> Iterator[Lead]:
         )
         cause = inquiry.cause("position-per-parent", message, next(iter(spot.elements()[1:] or every), None))
         if spot.is_css:
-            head = Step("xpath", f"({css2xpath(spot.through(segment)[-1].argument)})[{number}]")
+            head = Step("xpath", f"({_as_xpath(spot, segment)})[{number}]")
             ending = Path("css", path.segments[spot.at + 1 :])
             attempt = inquiry.attempt.swapping(spot.index, *extended(head, ending, 0))
         else:
             attempt = spot.rewritten(segment, Segment("", GROUP_END, (condition,)))
         yield Lead(attempt, "Count among all hits", (cause,))
+
+
+def _as_xpath(spot: Spot, last: Segment) -> str:
+    """Translate the CSS up to `last`. cssselect's XPath is hard to read, so it is kept for the hard cases."""
+    segments = (*spot.path.segments[: spot.at], last)
+    if not all(_SIMPLE.fullmatch(str(segment)) for segment in segments):
+        return css2xpath(spot.through(last)[-1].argument)
+    steps = ["." * bool(spot.context)]
+    for joint, name, conditions in segments:
+        tests = (
+            f'[has-class("{test[1:]}")]' if test[0] == "." else f'[@id="{test[1:]}"]' for test in conditions
+        )
+        steps += ["/" if ">" in joint else "//", name.lower() or "*", *tests]
+    return "".join(steps)
 
 
 def no_such_position(inquiry: Inquiry) -> Iterator[Lead]:

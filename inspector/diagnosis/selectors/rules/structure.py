@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, owner
+from inspector.diagnosis.selectors.mentions import mentions
 from inspector.diagnosis.selectors.paths import Path, Segment, each_path
 from inspector.diagnosis.selectors.rules.trees import lower_case, without_implied
 from inspector.extraction.query import Step
@@ -116,6 +118,22 @@ def not_a_child(inquiry: Inquiry) -> Iterator[Lead]:
             )
             cause = inquiry.cause("not-a-child", message, element)
             yield Lead(spot.with_path(path), "Look at any depth", (cause,))
+
+
+def not_inside(inquiry: Inquiry) -> Iterator[Lead]:
+    """For a path that leads astray, while a later segment names an element which the page has."""
+    for spot in inquiry.spots if inquiry.dead_step is not None else ():
+        path = spot.path
+        later = (replace(spot, at=at) for at in range(max(spot.at, 1), path.trunk) if not path.is_grouped)
+        if (named := next(mentions(*later), None)) is None:
+            continue
+        shorter = path.tail(named.spot.at, bool(spot.context))
+        if found := inquiry.lxml.elements((*spot.context, shorter.prefix(1))):
+            message = f"The page has {named.spot.segment.body}, but not where the steps before it lead."
+            if any(parent.tag == "p" for parent in spot.parents):
+                message += " A p ends at the first block in it, whatever the source suggests."
+            cause = inquiry.cause("not-inside", message, found[0])
+            yield Lead(spot.with_path(shorter), "Leave out the way there", (cause,))
 
 
 def prefixed_name(inquiry: Inquiry) -> Iterator[Lead]:

@@ -44,8 +44,7 @@ def tree_difference(inquiry: Inquiry) -> Iterator[Lead]:
     for summary, steps in islice(_faithful(inquiry, kinds, goal[: first + 1], goal[:first]), _ALTERNATIVES):
         parts: list[Query] = [*((step,) for step in goal[:first]), steps]
         for index in range(len(parts), len(goal)):
-            options = _faithful(inquiry, kinds, goal[: index + 1], sum(parts, ()))
-            parts.append(next(options, ("", (goal[index],)))[1])
+            parts.append(_later_step(inquiry, kinds, goal[: index + 1], sum(parts, ())))
         last = len(goal) - 1
         if goal[last] != inquiry.steps[last]:
             parts[last] = _completed(inquiry, last, goal[last], parts[last])
@@ -53,6 +52,13 @@ def tree_difference(inquiry: Inquiry) -> Iterator[Lead]:
         for index in reversed(range(len(parts))):
             attempt = attempt.swapping(index, *parts[index])
         yield Lead(attempt, summary, causes, is_sure=is_astray)
+
+
+def _later_step(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Query:
+    """Return the last step as it is, unless it has a fault of its own that can be mended."""
+    if inquiry.lxml.marks((*context, query[-1])) == inquiry.browser.marks(query):
+        return query[-1:]
+    return next((steps for _, steps in _faithful(inquiry, kinds, query, context)), query[-1:])
 
 
 def _completed(inquiry: Inquiry, index: int, start: Step, mended: Query) -> Query:
