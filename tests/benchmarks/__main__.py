@@ -1,0 +1,44 @@
+"""Measures the product beside its peers, and prints a Markdown table. It needs Linux and Chromium."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import commands, core, growth, window
+from tests.benchmarks.figures import HEADER, hardware
+from tests.benchmarks.inputs import Inputs
+
+SECTIONS = {
+    "parse": core.parsing,
+    "stream": core.early_stop,
+    "open": window.opening,
+    "stalls": window.stalls,
+    "click": window.clicks,
+    "filter": window.filter_edits,
+    "tags": core.tag_clicks,
+    "growth": growth.stages,
+    "memory": window.memory,
+    "check": commands.checking,
+    "start": commands.cold_start,
+    "commands": commands.on_a_small_page,
+    "text": core.plain_text,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("--corpus", metavar="DIR", type=Path, required=True, help="the folder with pages/")
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of: {', '.join(SECTIONS)}")
+    options = parser.parse_args()
+    if unknown := [name for name in options.sections if name not in SECTIONS]:
+        parser.error(f"unknown section {unknown[0]!r}; choose from {', '.join(SECTIONS)}")
+    print(hardware(), HEADER, sep="\n\n")
+    with tempfile.TemporaryDirectory() as folder:
+        inputs = Inputs(options.corpus.absolute(), Path(folder))
+        for name in options.sections or SECTIONS:
+            for figure in SECTIONS[name](inputs):
+                print(figure.row(), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+"""How the CPU time and memory of each stage grow with ten times the input."""
+
+import gc
+
+from inspector import Page
+from inspector.diagnosis.differences import differences
+from inspector.diagnosis.explain import explain
+from inspector.diagnosis.health import health
+from inspector.diagnosis.values import find_value
+from inspector.extraction.query import Step
+from inspector.extraction.suggestions import all_like
+from tests.benchmarks.figures import Figure
+from tests.benchmarks.measuring import in_own_process, medians, peak_resident, resident, timed
+
+_STAGES = {  # In an order in which each finds what it needs already built.
+    "tokens": lambda page: page.tokens,
+    "lxml tree": lambda page: page.tree(),
+    "events with paths": lambda page: page.events().paths(),
+    "readable text": lambda page: page.mapped_text(),
+    "outline": lambda page: page.outline(),
+    "snippets by class": lambda page: page.snippets("class"),
+    "browser tree": lambda page: page.tree("browser"),
+    "`diff`": differences,
+    "`health`": health,
+    "`explain`": lambda page: explain(page, (Step("css", ".mw-parser-ouput > p b::text"),)),
+    "`find`": lambda page: find_value(page, "Atmosphere of Earth"),
+    "selector for all like one": lambda page: all_like(page, page.tree().elements("a")[-1:]),
+}
+
+
+def stages(inputs):
+    costs = {
+        size: [in_own_process(_costs, path, inputs.small) for _ in range(3)]
+        for size, path in inputs.sizes.items()
+    }
+    for stage in _STAGES:
+        small, *large = (medians(found[stage] for found in rounds) for rounds in costs.values())
+        time, memory = map(max, *large)  # The worse of the two large pages.
+        yield Figure(f"Time at 10 MB: {stage}", time, 13, "1 MB", small[0])
+        yield Figure(f"Peak memory at 10 MB, up to: {stage}", memory, 13, "1 MB", small[1], "MB")
+
+
+def _costs(path, small):
+    """Return each stage's own time, and the peak of memory so far above that of the imports."""
+    warm_up = Page(small.read_bytes())
+    for stage in _STAGES.values():
+        stage(warm_up)
+    gc.collect()
+    base, page = resident(), Page(path.read_bytes())
+    return {
+        name: (timed(lambda stage=stage: stage(page)), peak_resident() - base)
+        for name, stage in _STAGES.items()
+    }
