@@ -60,7 +60,16 @@ def test(arguments: list[str]) -> int:
     return hand_over("-m", "pytest", *arguments)
 
 
-COMMANDS: dict[str, Callable[[list[str]], int]] = {"run": run, "test": test}
+def package(arguments: list[str]) -> int:
+    """Build a program that needs no Python, for this system, in dist/."""
+    if arguments:
+        sys.exit("The package command takes no arguments.")
+    provide_build_tools()
+    pip_install("--no-build-isolation", "--editable", ".[package]")
+    return hand_over(str(ROOT / "packaging" / "package.py"))
+
+
+COMMANDS: dict[str, Callable[[list[str]], int]] = {"run": run, "test": test, "package": package}
 
 
 def main(arguments: list[str]) -> int:
@@ -125,6 +134,20 @@ def provide_qt_libraries() -> None:
     packages = [QT_LIBRARIES[name] for name in missing]
     if missing and not apt_install(f"Qt needs {', '.join(missing)}.", packages):
         say("Until they are installed, the window may not open.")
+
+
+def provide_build_tools() -> None:
+    if sys.platform != "linux":
+        return
+    tools = {"objdump": "binutils"}
+    if shutil.which("apt-get"):
+        tools["dpkg-shlibdeps"] = "dpkg-dev"
+    missing = {tool: owner for tool, owner in tools.items() if not shutil.which(tool)}
+    library = f"libpython{VERSION}.so.1.0"  # Debian's own Python runs without it, but a frozen one cannot.
+    if sys.base_prefix == "/usr" and not can_load(library):
+        missing[library] = f"libpython{VERSION}"
+    if missing and not apt_install(f"The build needs {', '.join(missing)}.", list(missing.values())):
+        sys.exit("Install what is missing and run this command again.")
 
 
 def can_load(library: str) -> bool:

@@ -92,6 +92,28 @@ def test_tests_run_in_the_project_with_no_display(machine):
     assert os.environ["QT_QPA_PLATFORM"] == "offscreen"
 
 
+def test_package_installs_its_tools_and_builds(machine):
+    machine.programs.add("objdump")
+    assert machine.main("package") == 7
+    assert machine.ran("apt-get")[-1][-2:] == ["--no-install-recommends", "dpkg-dev"]
+    assert machine.ran(".[package]")
+    assert Path(machine.started[0]).name == "package.py"
+
+
+def test_package_stops_at_a_tool_that_it_cannot_install(machine, capsys):
+    machine.programs = set()
+    with pytest.raises(SystemExit, match="Install what is missing"):
+        machine.main("package")
+    assert "The build needs objdump." in capsys.readouterr().err
+
+
+def test_debians_python_gets_its_shared_library_for_a_build(machine, monkeypatch):
+    monkeypatch.setattr("sys.base_prefix", "/usr")
+    machine.missing = {f"libpython3.{sys.version_info.minor}.so.1.0"}
+    machine.main("package")
+    assert machine.ran(f"libpython3.{sys.version_info.minor}")
+
+
 @pytest.mark.parametrize(("arguments", "status"), [([], 2), (["fly"], 2), (["--help"], 0)])
 def test_usage_lists_the_commands_and_installs_nothing(machine, capsys, arguments, status):
     assert machine.main(*arguments) == status
