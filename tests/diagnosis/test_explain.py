@@ -71,6 +71,17 @@ def test_exact_fixes_come_before_those_that_include_the_values():
     assert (fixes[0].values, fixes[-1].values) == (["Elm"], ["Oak", "14", "Elm", "9"])
 
 
+def test_one_expected_value_of_very_many_still_gets_the_cause():
+    html = "".join(f"<b class='a b'>{number}</b>" for number in range(500))
+    explanation = explained(html, "//b[@class='a']/text()", expect=["7"])
+    assert explanation.causes[0].kind == "class-equality"
+    assert (explanation.fixes[0].values, len(explanation.fixes[-1].values)) == (["7"], 500)
+
+
+def test_a_constant_has_no_steps_to_rewrite():
+    assert explained(STOCK, [Step("xpath", "1")], within="tbody tr").fixes[0].values == ["1.0", "1.0"]
+
+
 def test_an_explanation_crosses_to_the_window_without_parsel():
     sent = pickle.dumps(explained(STOCK, "tbody td"))
     code = (

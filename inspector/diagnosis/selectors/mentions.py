@@ -54,7 +54,7 @@ class Mention(NamedTuple):
 
 
 def mentions(*spots: Spot) -> Iterator[Mention]:
-    for spot in spots:
+    for spot in (spot for spot in spots if not spot.segment.name.endswith("()")):  # Not text() or node().
         read = _in_css if spot.is_css else _in_xpath
         found = (read(spot, condition) for condition in spot.segment.conditions)
         yield from (

@@ -15,7 +15,7 @@ _MOST_FAULTS = 10
 _MOST_FIXES = 5
 _FIXES_PER_RULE = 3
 _MOST_SURPLUS = 200
-"""A rewrite that gives this many values for each expected one has them by chance, and is not built on."""
+"""A rewrite that gives this many values for each expected one is not narrowed down rule by rule."""
 
 
 class Trail(NamedTuple):
@@ -52,7 +52,7 @@ def diagnose(inquiry: Inquiry) -> tuple[list[Finding], list[Trail]]:
     # On a block page or an empty shell, whatever resembles the selector is something else.
     rules = (*RULES, in_json.key_in_json) if unfit and not inquiry.expected else (*RULES, *GUESSES)
     trails = _Search(rules).explore(start, rules)
-    believed = (trail for trail in trails if not trail.is_guess and not trail.is_wild)
+    believed = (trail for trail in trails if not trail.is_guess)
     furthest = max((*believed, start), key=lambda trail: trail.inquiry.score)
     rescues = [] if any(trail.is_done for trail in trails) else _rescues(furthest, rules)
     fixes = [trail for trail in (*trails, *rescues) if trail.is_done or trail.inquiry.fit > inquiry.fit]

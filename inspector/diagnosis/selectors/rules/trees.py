@@ -70,7 +70,7 @@ def _completed(inquiry: Inquiry, index: int, start: Step, mended: Query) -> Quer
 
 def _faithful(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Iterator[_Rewrite]:
     """Yield rewrites of the last step that find in lxml, after `context`, what `query` does in a browser."""
-    if query[-1].kind not in MARKUP_KINDS:
+    if query[-1].kind not in MARKUP_KINDS or not split(query[-1]):
         return
     wanted, seen = inquiry.browser.marks(query), set[str]()
     for rewrites in (_edited(inquiry, kinds, query, context), _derived(inquiry, query, context)):
