@@ -24,6 +24,7 @@ MANUAL = (
     "page-problems",
     "inputs",
     "commands-and-library",
+    "building",
     "architecture",
     "performance",
 )

@@ -26,7 +26,8 @@ def open_window(options: Namespace) -> int:
     if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         if not options.screenshot:
             raise InspectorError("There is no display for the window. The commands need none: see --help.")
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        # That platform warns of each thing that it lacks.
+        os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_LOGGING_RULES": "default.warning=false"}
     application = QApplication(["scrape-inspector"])
     application.setApplicationName("scrape-inspector")
     application.setApplicationVersion(__version__)

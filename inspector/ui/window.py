@@ -151,7 +151,7 @@ class Window(QMainWindow):
     def _on_opened(self, is_same_page: bool) -> None:
         assert self.bench.state.document
         origin, response = self.bench.opener.origin, self.bench.state.document.content.response
-        name = Path(origin.name).name if origin.path else origin.name
+        name = Path(origin.name).name if origin.path and not origin.is_sample else origin.name
         self.setWindowTitle(f"{one_line(name, 100).replace('[*]', '[*][*]')} – Scrape Inspector")
         if origin.path is None and (response.status or 0) >= 400 and not is_same_page:
             self.docks.bring_forward("Response")

@@ -24,9 +24,10 @@ class FilterPanel(QWidget):
         self.message = Note(wraps=True)
         self.summary = Note()
         self.message.setContentsMargins(6, 3, 6, 3)
+        self.examples = menu_button("Insert an example", self._fill_examples, text="Examples")
         controls = row(
             self.summary,
-            menu_button("Insert an example", self._fill_examples, text="Examples"),
+            self.examples,
             button("Open a filter", files.open_filter, "open"),
             button("Save the filter", files.save_filter, "save"),
         )

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from inspector.diagnosis.explain import Fix
+from inspector.extraction.query import Query
 from inspector.ui.panels.explanation import query_label, write_explanation
 from inspector.ui.panels.record_grid import shown_value
 from inspector.ui.panels.step_editor import StepEditor
@@ -38,6 +39,7 @@ class QueryPanel(QWidget):
         self._bench, self._state, self._querying = bench, bench.state, bench.querying
         querying = bench.querying
         self._is_why_wanted = False
+        self._applied: Query = ()
         self.steps = StepEditor(querying)
         self.views = Segments(("Hits", "Why", "Expect"), self._show_view)
         self.scope = Choice("Where the query runs", (), lambda name: querying.set_scope(name or None))
@@ -56,13 +58,14 @@ class QueryPanel(QWidget):
         self._stack = QStackedWidget()
         for view in (self.hits, self.why, self.expected):
             self._stack.addWidget(view)
+        self.history = menu_button("Earlier queries", self._fill_history, "history")
         controls = row(
             self.views,
             STRETCH,
             self.scope,
             self.keep,
             button("Copy as parsel code", self.copy_code, "copy"),
-            menu_button("Earlier queries", self._fill_history, "history"),
+            self.history,
         )
         self.setLayout(column(self.steps, controls, self.error, self._stack))
         self.setFocusProxy(self.steps.rows[0].argument)
@@ -100,7 +103,7 @@ class QueryPanel(QWidget):
 
     def _apply(self, fix: Fix) -> None:
         querying = self._querying
-        self._is_why_wanted = False
+        self._is_why_wanted, self._applied = False, fix.query
         scope, target, is_within_new = querying.scope, querying.target, fix.within != querying.within
         if target:
             self._bench.building.set_query(*target, fix.query, fix.within if is_within_new else ())
@@ -188,7 +191,11 @@ class QueryPanel(QWidget):
         self.views.buttons[_WHY].setText("⚠ Why" if has_cause else "Why")
         expected = len(self._querying.expected)
         self.views.buttons[_EXPECT].setText(f"Expect {expected:,}" if expected else "Expect")
-        is_settled = has_cause or self.hits.count or not self._querying.query
-        if is_settled and self._stack.currentIndex() != _EXPECT and not self._is_why_wanted:
-            has_fix = result.value is not None and bool(result.value.fixes)
-            self.views.choose(_WHY if has_fix or (has_cause and not self._querying.found.error) else _HITS)
+        if self._stack.currentIndex() == _EXPECT or self._is_why_wanted:
+            return
+        has_fix = result.value is not None and bool(result.value.fixes)
+        is_fixed = self.hits.count > 0 and self._querying.query == self._applied
+        if has_cause and not is_fixed and (has_fix or not self._querying.found.error):
+            self.views.choose(_WHY)
+        elif has_cause or self.hits.count or not self._querying.query:
+            self.views.choose(_HITS)

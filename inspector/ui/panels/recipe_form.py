@@ -91,7 +91,8 @@ class RecipeForm(QTreeWidget):
         return self.part_of(item) if (item := self.currentItem()) else None
 
     def part_of(self, item: QTreeWidgetItem) -> Part:
-        return next(part for part, each in self._parts.items() if each is item)
+        component, _, field = item.data(NAME, Qt.ItemDataRole.UserRole).partition(".")
+        return component, field or None
 
     def edits_in_place(self) -> bool:
         """Say whether the current query fits a cell. One of several steps goes to the Query panel instead."""
@@ -134,6 +135,7 @@ class RecipeForm(QTreeWidget):
     def _on_checked(self, item: QTreeWidgetItem, column: int) -> None:
         component, field = self.part_of(item)
         if field and column in (MANY, REQUIRED):
+            self.setCurrentItem(item)
             option = {
                 "many" if column == MANY else "required": item.checkState(column) == Qt.CheckState.Checked
             }
@@ -142,10 +144,10 @@ class RecipeForm(QTreeWidget):
     def _rebuild(self) -> None:
         before, current, place = list(self._parts), self.current, self.verticalScrollBar().value()
         self.blockSignals(True)
-        self._parts = {}
         self.clear()
+        self._parts = {}
         for name, component in self._draft.recipe.components.items():
-            parent = self._add(self.invisibleRootItem(), (name, None), component.query)
+            parent = self._add(self, (name, None), component.query)
             bold = QFont()
             bold.setBold(True)
             parent.setFont(NAME, bold)
@@ -162,11 +164,12 @@ class RecipeForm(QTreeWidget):
         self._follow_component()
         self._show_troubles()
 
-    def _add(self, parent: QTreeWidgetItem, part: Part, query: Query) -> QTreeWidgetItem:
+    def _add(self, parent: QTreeWidget | QTreeWidgetItem, part: Part, query: Query) -> QTreeWidgetItem:
         item = self._parts[part] = QTreeWidgetItem(
             parent, [part[1] or part[0], one_line(query_label(query), 2000)]
         )
         item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+        item.setData(NAME, Qt.ItemDataRole.UserRole, f"{part[0]}.{part[1] or ''}")
         item.setFont(QUERY, code_font())
         return item
 

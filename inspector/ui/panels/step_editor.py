@@ -87,6 +87,7 @@ class StepRow(QWidget):
         self.kind = Choice("Kind of step", (), lambda _: self._on_kind())
         self.kind.offer({kind: label for kind, (label, _) in _KINDS.items()})
         self.argument = _Argument(querying, self.kind.currentData)
+        self.end = end
         layout = row(self.kind, self.argument, end)
         layout.setContentsMargins(3, 3, 3, 0)
         self.setLayout(layout)

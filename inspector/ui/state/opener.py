@@ -74,6 +74,8 @@ class Opener(QObject):
         if not is_remote(source) and os.path.exists(source):  # noqa: PTH110  # Path's raises on a long name.
             source = os.path.abspath(source)  # noqa: PTH100
         self._wanted = Origin(public_name(source), source, headers or {})
+        if self._wanted.is_sample:
+            self._wanted = replace(self._wanted, name=f"Sample: {Path(source).name}")
         self.result.is_urgent = True
         self.result.ask(opening.open_document, source, self._wanted.headers, index, encoding)
 

@@ -36,7 +36,7 @@ class Cell(NamedTuple):
 
     @property
     def text(self) -> str:
-        return " ".join(piece.text.strip() for piece in self.pieces)
+        return "".join(" " * piece.is_badge + piece.text for piece in self.pieces).strip()
 
 
 def plain(text: str, ink: str = "text", *, tip: str = "", to_right: bool = False) -> Cell:

@@ -1,0 +1,172 @@
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QComboBox,
+    QDialog,
+    QHeaderView,
+    QLineEdit,
+    QTabBar,
+)
+
+from inspector.ui.help import MANUAL
+from inspector.ui.resources import RESOURCES
+from inspector.ui.settings import Settings, load_settings
+from inspector.ui.theme import COLOURS
+from inspector.ui.widgets.report import Report
+from inspector.ui.widgets.table import Table
+
+CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+def test_the_first_start_shows_the_sample_with_a_filter_running(app):
+    app.start()
+    assert "'awesome' in title" in app.docks.filter.editor.content
+    assert app.grid.count == 4 and app.docks.tags.cloud.chips and app.drawn(app.source, "match")
+    app.open("<p>Mine")
+    assert (app.docks.filter.editor.content, app.bench.draft.recipe.components) == ("", {})
+
+
+def test_what_was_typed_survives_a_crash(start, qtbot, tmp_path):
+    app = start()
+    app.start()
+    app.bench.building.set_query("post", "title", app.bench.draft.recipe.components["comment"].query)
+    app.open("<h1>Mine</h1>")
+    app.type_query("h1::text")
+    app.type_filter("heading { level ==")
+    qtbot.waitUntil(lambda: load_settings(tmp_path / "config" / "settings.json").script.endswith("=="))
+    again = start()  # The first window was never closed.
+    again.start()
+    assert (again.text.rows.text, again.docks.query.hits.count) == ("Mine", 1)
+    assert again.docks.filter.editor.content == "heading { level =="
+    assert again.bench.draft.recipe == app.bench.draft.recipe
+
+
+def test_the_layout_is_remembered_and_can_be_reset(start):
+    app = start()
+    app.panes.set_shown(app.panes.events, False)
+    app.docks.by_title["Tags"].close()
+    app.window.close()
+    again = start()
+    assert again.panes.events.isHidden() and again.docks.by_title["Tags"].isHidden()
+    again.command("Reset the layout")
+    assert again.panes.events.isVisible() and again.docks.tags.isVisible()
+
+
+def test_a_pane_is_reached_and_maximised_by_keyboard(app):
+    app.press(Qt.Key.Key_4, CONTROL)
+    app.press(Qt.Key.Key_M, CONTROL | Qt.KeyboardModifier.ShiftModifier)
+    assert [pane.title for pane in app.panes.panes if pane.isVisible()] == ["Text"]
+    app.press(Qt.Key.Key_M, CONTROL | Qt.KeyboardModifier.ShiftModifier)
+    assert sum(pane.isVisible() for pane in app.panes.panes) == 4
+
+
+def test_zoom_scales_text_and_rows(app):
+    app.start()
+    before = app.source.fontMetrics().height(), app.events.rowHeight(0)
+    for _ in range(3):
+        app.press(Qt.Key.Key_Plus, CONTROL)
+    app.settle()
+    assert app.source.fontMetrics().height() > before[0] and app.events.rowHeight(0) > before[1]
+    app.command("Actual size")
+    assert (app.source.fontMetrics().height(), app.events.rowHeight(0)) == before
+
+
+def test_the_window_fits_a_small_screen(app):
+    app.start()
+    assert app.window.minimumSizeHint().width() <= 1280 and app.window.minimumSizeHint().height() <= 600
+
+
+def test_the_dark_scheme_reaches_the_panes(app):
+    app.start()
+    app.command("Dark")
+    assert app.source.grab().toImage().pixelColor(1, 1).lightness() < 60
+
+
+@pytest.mark.parametrize("scheme", [0, 1], ids=["light", "dark"])
+def test_every_ink_is_readable_on_every_ground(scheme):
+    def luminance(name):
+        parts = QColor(COLOURS[name][scheme]).getRgbF()[:3]
+        red, green, blue = (
+            part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in parts
+        )
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+
+    names = list(COLOURS)
+    for ink in names[names.index("text") :]:
+        for ground in names[: names.index("border")]:
+            darker, lighter = sorted([luminance(ink), luminance(ground)])
+            assert lighter / darker >= 4.5, (ink, ground)
+
+
+def test_every_control_has_a_name(app):
+    kinds = (QAbstractButton, QComboBox, QLineEdit, QAbstractScrollArea)
+    parts_of_others = (QComboBox, QLineEdit, QTabBar, Table)
+    controls = [
+        each for kind in kinds for each in app.window.findChildren(kind) if each.window() is app.window
+    ]
+    nameless = [
+        control
+        for control in controls
+        if not isinstance(control, QHeaderView)
+        and not isinstance(control.parent(), parts_of_others)
+        and not control.objectName().startswith("qt_")
+        and not (control.accessibleName() or (isinstance(control, QAbstractButton) and control.text()))
+    ]
+    assert len(controls) > 60 and nameless == []
+
+
+def test_no_shortcut_is_used_twice(app):
+    keys = [
+        key.toString()
+        for action in app.window.commands.values()
+        for key in action.shortcuts()
+        if not key.isEmpty()
+    ]
+    assert len(keys) == len(set(keys)) > 25
+
+
+def test_the_models_keep_qts_rules(app, qtmodeltester):
+    app.open("<p class=a>One <b>two</b>")
+    app.type_filter("element { }")
+    for table in app.window.findChildren(Table):
+        qtmodeltester.check(table.model())
+
+
+def test_help_shows_the_manual_the_shortcuts_and_the_versions(app):
+    assert {path.stem for path in (RESOURCES / "docs").glob("*.md")} == set(MANUAL)
+    app.command("Tutorial")
+    manual = app.window.manual
+    assert "forum.html" in manual.page.toPlainText()
+    for command, words in (("Shortcuts", "Shift+F3"), ("About Scrape Inspector", "libxml2 2.")):
+        app.command(command)
+        assert words in app.window.findChildren(QDialog)[-1].findChild(Report).toPlainText()
+
+
+def test_settings_of_format_1_open_whole():
+    path = Path(__file__).with_name("settings-format-1.json")
+    stored, loaded = json.loads(path.read_bytes()), asdict(load_settings(path))
+    assert {key: loaded[key] for key in stored} == stored
+
+
+@pytest.mark.parametrize(
+    "damage", [b"\0\xff{", b"[1]", b"", b'{"zoom": 1e9, "parser": "x", "query": [["css"]], "recent": [1]}']
+)
+def test_damaged_settings_fall_back_to_the_defaults(tmp_path, damage):
+    (tmp_path / "settings.json").write_bytes(damage)
+    assert load_settings(tmp_path / "settings.json") == Settings()
+
+
+def test_a_damaged_layout_or_recipe_does_not_stop_the_start(start, tmp_path):
+    (tmp_path / "config").mkdir()
+    damaged = {"docks": "zz", "panes": "00ff", "recipe": "[[[", "script": "link { }", "hidden_panes": ["x"]}
+    (tmp_path / "config" / "settings.json").write_text(json.dumps(damaged))
+    app = start()
+    app.start()
+    assert app.grid.count > 0 and app.docks.filter.editor.content == "link { }"

@@ -1,0 +1,28 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from inspector.ui.positions import Rows, to_offset, to_units
+
+texts = st.lists(
+    st.sampled_from(["a", " ", "😀", "\r\n", "\r", "\n", "\u2028", "\0", "x" * 700, ">"]), max_size=12
+).map("".join)
+
+
+@given(texts)
+def test_offsets_go_to_qt_and_back(text):
+    for offset in range(0, len(text) + 1, 7):
+        assert to_offset(text, to_units(text, offset)) == offset
+
+
+@given(texts, st.booleans())
+def test_rows_are_short_and_stand_one_for_one_for_the_text(text, reveal):
+    rows, shown = Rows(text), []
+    while rows.reached < len(text):
+        shown += rows.cut(500, reveal).split("\n")
+    assert "".join(rows.span(row).slice(text) for row in range(len(rows))) == text.replace("\r", "").replace(
+        "\n", ""
+    )
+    for row, line in enumerate(shown):
+        start, end = rows.span(row)
+        assert len(line) == end - start <= 1000 and "\u2028" not in line
+        assert rows.offset(*rows.locate(start + len(line) // 2)) == start + len(line) // 2

@@ -1,0 +1,136 @@
+import parsel
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from inspector.extraction.query import Step
+from tests.ui.driver import cells, current
+
+PAGE = """<!doctype html><ul class="teas">
+<li class="tea hot"><a href="/a?x=1&amp;y=2">Assam</a> <span class="price">12 €</span></li>
+<li class="tea"><a href="/b">Bancha</a> <span class="price">7 €</span></li>
+<li class="tea"><a href="/c">Ceylon</a> <span class="price">9 €</span></li></ul>
+<table id="stock"><tr><td>full</td></tr></table>
+<script type="application/ld+json">{"offers": {"price": "349.50"}}</script>"""
+
+
+@pytest.fixture
+def panel(app):
+    app.open(PAGE)
+    return app.docks.query
+
+
+def open_menu(app, words):
+    app.click_words(app.source, words)
+    QApplication.sendEvent(
+        app.source.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, QPoint(9, 9), QPoint(9, 9))
+    )
+    app.settle()
+    return app.window.node_menu
+
+
+def test_hits_are_listed_and_marked_as_the_user_types(app, panel):
+    app.type_query("li a::attr(href)")
+    assert cells(panel.hits) == ["/a?x=1&y=2", "/b", "/c"]
+    assert app.drawn(app.source, "match") == ["/a?x=1&amp;y=2", "/b", "/c"]
+    app.type_query("//span/text()")
+    assert app.drawn(app.text, "match") == ["12 €", "7 €", "9 €"]
+    app.click_cell(panel.hits, 1)
+    assert app.drawn(app.source, "selection") == ["7 €"]
+
+
+def test_a_further_step_works_on_each_hit_and_the_code_gives_the_same(app, panel):
+    app.type_query(".price::text")
+    app.click(panel.steps.rows[0].end)
+    app.type(panel.steps.rows[1].argument, r"(\d+) ")
+    app.command("Copy the query as parsel code")
+    assert (
+        eval(QApplication.clipboard().text(), {"response": parsel.Selector(PAGE)})
+        == cells(panel.hits)
+        == ["12", "7", "9"]
+    )
+
+
+def test_a_syntax_error_is_shown_in_place(app, panel):
+    app.type_query("li[class")
+    assert panel.error.isVisible() and panel.steps.rows[0].argument.error
+    assert app.error == ""
+
+
+def test_completion_offers_the_pages_own_classes(app, panel):
+    app.type_query("li")
+    QTest.keyClicks(panel.steps.rows[0].argument, " .pr")
+    app.press(Qt.Key.Key_Tab)
+    app.settle()
+    assert (app.bench.querying.query, panel.hits.count) == ((Step("css", "li .price"),), 3)
+
+
+def test_the_history_brings_a_query_back(app, panel):
+    app.type_query("li.hot")
+    app.press(Qt.Key.Key_Return)
+    app.type_query("td")
+    app.click_entry(app.pop_up(panel.history), "li.hot")
+    assert panel.steps.rows[0].argument.text() == "li.hot"
+
+
+def test_a_nodes_menu_offers_selectors_with_their_counts(app, panel):
+    menu = open_menu(app, 'span class="price">7')
+    app.click_entry(menu, "\t3 hits")
+    assert panel.isVisible() and panel.hits.count == 3
+    app.click_entry(open_menu(app, "td>full"), "\t1 hit")
+    assert cells(panel.hits) == ["<td>full</td>"]
+
+
+def test_a_second_example_refines_all_like_this(app, panel):
+    app.click_entry(open_menu(app, 'span class="price">7'), "\t3 hits")
+    app.click_entry(open_menu(app, 'a href="/b"'), "\t6 hits")
+    assert panel.hits.count == 6
+
+
+def test_an_empty_result_is_explained_and_fixed_by_one_click(app, panel):
+    app.type_query("#stock > tbody > tr > td::text")
+    assert panel.why.isVisible()
+    assert "tbody" in panel.why.toPlainText() and "nothing from here on" in panel.why.toPlainText()
+    app.click_link(panel.why, "Apply")
+    assert panel.hits.isVisible() and cells(panel.hits) == ["full"]
+
+
+def test_expected_values_lead_to_a_query_for_them(app, panel):
+    app.type_query(".cost::text")
+    app.click(panel.views.buttons[2])
+    app.type(panel.expected, "349.50")
+    app.click(panel.views.buttons[1])
+    app.click_link(panel.why, "Apply")
+    assert cells(panel.hits) == ["349.50"]
+
+
+def test_a_pasted_value_is_found_with_its_query(app, panel):
+    finder = app.docks.find_value
+    app.docks.focus("Find value")
+    app.type(finder.value, "349.50")
+    assert cells(finder.places) == ["JSON-LD"]
+    app.click(finder.use)
+    assert cells(panel.hits) == ["349.50"]
+    app.type(finder.value, "nowhere at all")
+    assert "not in this response" in finder.places.placeholder
+
+
+def test_a_tree_difference_is_listed_badged_and_shown_side_by_side(app, panel):
+    problems = app.docks.problems
+    app.docks.focus("Problems")
+    app.click_row(problems.list, "tbody", column=1)
+    app.click_link(problems.detail, "Compare the trees")
+    other = app.panes.other_tree.elements
+    assert other.isVisible() and current(other).startswith("tr") and current(app.elements).startswith("tr")
+    assert any("tbody" in text and "differs" in text for text in cells(other))
+
+
+def test_a_wrong_encoding_is_mended_from_the_banner(app):
+    app.open("<meta charset=utf-8><p>Crème brûlée à la française</p>".encode("cp1252"))
+    banner = app.window.notices.health
+    assert banner.isVisible() and "\ufffd" in app.text.rows.text
+    app.click(banner.choices.itemAt(0).widget())
+    assert app.text.rows.text == "Crème brûlée à la française"
+    assert "chosen" in app.window.toolbar.encoding.text()

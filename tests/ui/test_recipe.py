@@ -1,0 +1,195 @@
+import csv
+import json
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
+
+from inspector import Recipe, load
+from inspector.ui.panels.recipe_form import NAME, QUERY, REQUIRED, TYPE
+from inspector.ui.resources import SAMPLE_PAGE, SAMPLE_RECIPE
+from tests.ui.driver import LEFT, cells
+
+
+@pytest.fixture
+def app(app):
+    app.open_sample()
+    app.docks.focus("Recipe")
+    return app
+
+
+def fields(app, component="post"):
+    return app.bench.draft.recipe.components[component].fields
+
+
+def click_part(app, name, column=NAME):
+    form = app.docks.recipe.form
+    item = form.findItems(name, Qt.MatchFlag.MatchRecursive | Qt.MatchFlag.MatchExactly)[0]
+    form.scrollToItem(item)
+    area = form.visualRect(form.indexFromItem(item, column))
+    QTest.mouseClick(form.viewport(), LEFT, pos=QPoint(area.left() + 10, area.center().y()))
+    app.settle()
+    return form
+
+
+def retype(app, name, column, text):
+    form = click_part(app, name, column)
+    app.press(Qt.Key.Key_F2)
+    editor = [each for each in form.findChildren(QLineEdit) if each.isVisible()][-1]
+    QTest.keyClicks(editor, text)
+    QTest.keyClick(editor, Qt.Key.Key_Return)
+    QApplication.processEvents()
+    app.settle()
+
+
+def column_of(app, name):
+    return [header.split("\n")[0] for header in app.grid.headers].index(name)
+
+
+def test_a_recipe_is_built_by_clicks_then_filtered_saved_reopened_and_exported(app, answer_dialog):
+    panel = app.docks.recipe
+    app.command("New recipe")
+    app.click_words(app.source, 'article class="post" id="p102"')
+    app.click_entry(app.pop_up(panel.add), "From all like the selection")
+    assert panel.pick.isChecked()
+    for words in ("Microwaved", "3 points", "hasty_badger"):
+        app.click_words(app.text, words)
+    app.click_words(app.source, "/t/102")
+    app.click(panel.pick)
+    assert {name: field.type for name, field in fields(app).items()} == {
+        "title": "text",
+        "score": "number",
+        "author": "text",
+        "url": "url",
+    }
+
+    app.type_filter("post { score > 20 and 'awesome' in title }")
+    shown = cells(app.grid, column_of(app, "title"))
+    assert shown == [
+        "An awesome first flush",
+        "Citric acid: awesome on limescale",
+        "My awesome flea market teapot",
+    ]
+
+    answer_dialog(app.folder / "mine.toml")
+    app.command("Save recipe")
+    app.command("New recipe")
+    assert app.grid.count == 0
+    app.command("Open recipe…")
+    assert cells(app.grid, column_of(app, "title")) == shown
+
+    answer_dialog(app.folder / "posts.csv")
+    app.click_entry(app.pop_up(app.docks.records.export), "post as CSV")
+    with (app.folder / "posts.csv").open(newline="", encoding="utf-8-sig") as file:
+        assert [row["title"] for row in csv.DictReader(file)] == shown
+    records = Recipe.load(app.folder / "mine.toml").extract(load(SAMPLE_PAGE))
+    assert [record.fields["title"] for record in records if record.kept] == shown
+
+
+def test_a_repeated_structure_becomes_a_component_with_fields(app):
+    app.command("New recipe")
+    app.click_entry(app.pop_up(app.docks.recipe.add), "12 ×")
+    assert app.grid.count == 12 and {"title", "score"} <= fields(app).keys()
+
+
+def test_fields_are_renamed_retyped_removed_and_brought_back(app):
+    retype(app, "title", NAME, "name")
+    assert "name" in fields(app) and "'awesome' in name" in app.docks.filter.editor.content
+    retype(app, "url", QUERY, ".//h2/a/@href")
+    assert fields(app)["url"].query[0].kind == "xpath"
+    form = click_part(app, "url", TYPE)
+    app.press(Qt.Key.Key_F2)
+    QTest.keyClick(form.findChild(QComboBox), Qt.Key.Key_Home)
+    app.settle()
+    assert fields(app)["url"].type == "text"
+    click_part(app, "author", REQUIRED)
+    assert fields(app)["author"].required
+    app.click(app.docks.recipe.remove)
+    assert "author" not in fields(app)
+    for _ in range(5):
+        app.click(app.docks.recipe.undo)
+    assert app.bench.draft.text == SAMPLE_RECIPE.read_text("utf-8")
+
+
+def test_a_bad_name_is_refused_and_changes_nothing(app):
+    retype(app, "title", NAME, "not valid")
+    assert "not valid" in app.error and "title" in fields(app)
+
+
+def test_the_grid_marks_doubtful_cells_and_sorts(app):
+    app.type_filter("")
+    score, author = column_of(app, "score"), column_of(app, "author")
+    assert "91%" in app.grid.headers[score]
+    assert cells(app.grid, score).count("unreadable") == cells(app.grid, author).count("missing") == 1
+    assert sum(text.endswith("1 of 2") for text in cells(app.grid, author)) == 1
+    app.click_row(app.grid, "unreadable", score)
+    assert app.drawn(app.source, "selection") == ["1.2k points"]
+    header = app.grid.horizontalHeader()
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(score) + 12, 8))
+    *numbers, last = cells(app.grid, score)
+    assert (list(map(int, numbers)), last) == (sorted(map(int, numbers)), "unreadable")
+
+
+def test_a_field_that_finds_nothing_is_explained_and_fixed(app):
+    retype(app, "author", QUERY, ".scoer::text")
+    records = app.docks.records
+    assert "post.author finds nothing" in records.reason.text()
+    app.click(records.trouble)
+    app.click_link(app.docks.query.why, "Apply")
+    assert fields(app)["author"].query[0].argument == ".score::text"
+    assert records.trouble.isHidden()
+
+
+def test_saving_never_overwrites_an_outside_change_unasked(app, answer_dialog):
+    path = app.folder / "mine.toml"
+    answer_dialog(path)
+    app.command("Save recipe")
+    theirs = path.read_text("utf-8") + "# Theirs\n"
+    path.write_text(theirs, "utf-8")
+    app.type_filter("post { score > 5 }")
+    app.command("Save recipe")
+    assert "changed by another program" in app.error and path.read_text("utf-8") == theirs
+    app.click(app.window.notices.errors.choices.itemAt(1).widget())
+    assert Recipe.load(path).filter == "post { score > 5 }"
+    assert "# Each element" in path.read_text("utf-8")
+
+
+def test_a_failed_save_loses_nothing(app, answer_dialog):
+    retype(app, "title", NAME, "name")
+    answer_dialog(app.folder / "no such folder" / "mine.toml")
+    app.command("Save recipe")
+    assert "Cannot save" in app.error
+    assert "name" in fields(app) and app.bench.draft.is_modified
+
+
+def test_a_broken_recipe_names_its_key_and_the_open_one_stays(app, answer_dialog):
+    answer_dialog(app.write('format = 1\n[components.a]\ncs = "p"\n', "broken.toml"))
+    app.command("Open recipe…")
+    assert "broken.toml" in app.error and "components.a.cs" in app.error
+    assert "title" in fields(app)
+
+
+def test_the_spider_and_the_export_hold_what_the_grid_shows(app, answer_dialog):
+    app.type_filter("post { score > 50 } comment { score > 1000 }")
+    answer_dialog(app.folder / "all.jsonl")
+    app.command("As JSON Lines…")
+    items = [json.loads(line) for line in (app.folder / "all.jsonl").read_text("utf-8").splitlines()]
+    assert [item["title"] for item in items] == cells(app.grid, 1) != []
+    app.command("Copy as a Scrapy spider")
+    assert "post { score > 50 }" in QApplication.clipboard().text()
+
+
+def test_a_scratch_page_is_inspected_as_it_is_typed_and_the_file_is_untouched(app):
+    path = app.open("<div><p>One <b>two</b></p></div>")
+    app.click_words(app.source, "p>One")
+    app.command("Scratch page")
+    assert app.state.source == ""
+    app.type(app.docks.scratch.editor, "<i>typed</i>")
+    assert app.text.rows.text == "typed"
+    app.click(app.docks.scratch.back)
+    app.click_words(app.source, "p>One")
+    app.command("Selectors for the selection…")
+    app.click_entry(app.window.node_menu, "scratch")
+    assert app.state.source == "<p>One <b>two</b></p>"
+    assert path.read_text() == "<div><p>One <b>two</b></p></div>"
