@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
 
 from inspector.ui.file_dialogs import FileDialogs
 from inspector.ui.panels.check import CheckPanel
@@ -60,6 +60,7 @@ class Docks:
         window.setDocumentMode(True)
         self.reset()
 
+        window.tabifiedDockWidgetActivated.connect(self._on_tab)
         self.problems.counted.connect(self._count_problems)
         bench.state.panel_wanted.connect(self.bring_forward)
         bench.opener.listed.connect(
@@ -103,6 +104,11 @@ class Docks:
     def set_unlocked(self, is_unlocked: bool) -> None:
         self.is_unlocked = is_unlocked
         self._show_titles()
+
+    def _on_tab(self, dock: QDockWidget) -> None:
+        """A click on a tab is a wish to work there. Arrow keys stay with the tabs."""
+        if not isinstance(QApplication.focusWidget(), QTabBar) and (panel := dock.widget()):
+            panel.setFocus()
 
     def _put_away(self, title: str) -> None:
         self.by_title[title].hide()

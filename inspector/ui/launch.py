@@ -20,6 +20,8 @@ from inspector.ui.theme import icon
 from inspector.ui.window import Window
 from inspector.worker.desk import PageBytes
 
+_FRAME = 30  # About the pixels that a title bar adds.
+
 
 def open_window(options: Namespace) -> int:
     """Run until the window is closed, or its screenshot is saved. Return the exit status."""
@@ -53,7 +55,11 @@ def open_window(options: Namespace) -> int:
         start(window, options)
     except InspectorError as error:
         report(error)
-    window.show()
+    is_too_tall = window.height() + _FRAME > window.screen().availableSize().height()
+    if is_too_tall and not options.screenshot:
+        window.showMaximized()
+    else:
+        window.show()
     if options.screenshot:
         window.bench.state.complained.connect(failures.append)
         window.bench.state.background.faulted.connect(failures.append)

@@ -8,7 +8,11 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 from tests.server import serving
 from tests.ui.driver import LEFT, cells, current
 
-RECIPE = 'format = 1\n[components.item]\ncss = "li"\n[components.item.fields]\nname = { css = "b.name", required = true }\n'
+RECIPE = """format = 1
+[components.item]
+css = "li"
+fields.name = { css = "b.name", required = true }
+"""
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,8 @@ WORDS = [
     *("post { score > 1 }", "link { }", "element { depth < 3 }", "row {", "@a = 1", "'", "<p>", "tea"),
     *("li", "a::text", "//tbody", ".nope", "items[].a", "count(//a)", "(", " ", "article.post"),
 ]
-KEYS = [getattr(Qt.Key, f"Key_{name}") for name in ("Up", "Down", "Left", "Right", "Home", "End", "PageDown", "Tab", "Return", "Backspace", "Delete", "Asterisk", "F3", "Escape")]  # fmt: skip
+KEY_NAMES = "Up Down Left Right Home End PageDown Tab Return Backspace Delete Asterisk F3 Escape"
+KEYS = [getattr(Qt.Key, f"Key_{name}") for name in KEY_NAMES.split()]
 STEPS = int(os.environ.get("RANDOM_STEPS", 3000))
 
 

@@ -69,7 +69,7 @@ def test_many_tags_get_a_search_box(app, panel):
 
 def test_a_page_without_tags_offers_its_attributes(app, panel):
     app.open('<p class="a b">x</p><p class="a c">y</p>', "plain.html")
-    assert "No data-tags" in panel.status.text()
+    assert "no data-tags" in panel.remark.text()
     app.click_chip(panel.cloud, "class")
     assert names(panel.cloud) == ["a", "b", "c"]
 

@@ -16,10 +16,10 @@ from inspector.ui.widgets.completer import Completer, asks_for_completion
 from inspector.ui.widgets.controls import Choice, button, column, row
 
 _KINDS = {  # Label, and what an empty row says.
-    "css": ("CSS", "article h2 a::text"),
-    "xpath": ("XPath", "//article//h2/a/@href"),
-    "jmespath": ("JMESPath", "offers[].price"),
-    "re": ("Regex", r"(\d+) points"),
+    "css": ("CSS", "e.g. article h2 a::text"),
+    "xpath": ("XPath", "e.g. //article//h2/a/@href"),
+    "jmespath": ("JMESPath", "e.g. offers[].price"),
+    "re": ("Regex", r"e.g. (\d+) points"),
     "unescape": ("Unescape", "Decodes the character references in each hit"),
     "html": ("HTML", "Parses each hit as markup"),
 }

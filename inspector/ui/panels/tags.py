@@ -13,7 +13,6 @@ from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, Piece, badge
 from inspector.ui.widgets.chips import Chip, Chips
 from inspector.ui.widgets.controls import (
-    STRETCH,
     Choice,
     Note,
     button,
@@ -53,11 +52,13 @@ class TagsPanel(QWidget):
             part.setMinimumHeight(2 * self.fontMetrics().height())
             self._parts.addWidget(part)
         self._parts.setSizes([300, 250, 200])
-        footer = row(self.status, self.copy, self.reset)
-        footer.setStretch(0, 1)
-        header = row(self.attribute, self.search, STRETCH)
-        header.setStretch(1, 100)
-        self.setLayout(column(header, self.selected, self._parts, footer))
+        header = row(self.attribute, self.search, self.status, self.copy, self.reset)
+        header.setStretch(1, 1)
+        header.setStretch(2, 1)
+        self.attribute.setMaximumWidth(7 * self.fontMetrics().height())
+        self.remark = Note(wraps=True)
+        self.remark.setContentsMargins(6, 0, 6, 3)
+        self.setLayout(column(header, self.remark, self.selected, self._parts))
         self._show()
 
         self.cloud.pressed_chip.connect(self._on_chip)
@@ -137,13 +138,17 @@ class TagsPanel(QWidget):
             for name in names
             if name in shown
         )
+        self.status.say(counted(len(choice.candidates), "snippet"))
         if choice.code == INVALID:
-            self.status.say("No snippet has all these tags.", "error")
+            self._remark("No snippet has all these tags.", "error")
         else:
-            hidden = f"; search finds {len(names) - len(shown):,} more tags" * (len(names) > len(shown))
-            self.status.say(
-                counted(len(choice.candidates), "candidate" if tags.clicked else "snippet") + hidden
+            self._remark(
+                f"Search reaches {len(names) - len(shown):,} rarer tags." * (len(names) > len(shown))
             )
+
+    def _remark(self, text: str, ink: str = "dim") -> None:
+        self.remark.say(text, ink)
+        self.remark.setVisible(bool(text))
 
     def _offer_attributes(self) -> None:
         result = self._tags.result
@@ -159,8 +164,9 @@ class TagsPanel(QWidget):
         self.cloud.placeholder = result.excuse(
             "Elements that list tags in an attribute appear here as a cloud."
         )
-        advice = " Pick another attribute." * bool(others)
-        self.status.say(f"No {self._tags.attribute} here.{advice}" if result.value else "", "text")
+        advice = " Click another attribute to take its values as tags." * bool(others)
+        self.status.say("")
+        self._remark(f"This page has no {self._tags.attribute}.{advice}" if result.value else "", "text")
 
     def _candidate(self, row: int, _: int) -> Cell:
         snippets, choice = self._tags.snippets, self._tags.choice

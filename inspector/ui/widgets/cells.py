@@ -71,6 +71,8 @@ def draw_cell(painter: QPainter, area: QRect, cell: Cell) -> None:
             continue
         text, room = piece.text, right - x - reserved
         if width > room:
+            if room < 2 * area.height() and piece is not cell.pieces[0]:
+                continue  # A letter or two would say nothing.
             mode = Qt.TextElideMode.ElideLeft if cell.keeps_end else Qt.TextElideMode.ElideRight
             text = metrics.elidedText(text, mode, room)
             width = metrics.horizontalAdvance(text)

@@ -41,5 +41,8 @@ class Gutter(QWidget):
                     area = QRectF(0, top, self.width() - 2 * _BAR, height)
                     painter.drawText(area, Qt.AlignmentFlag.AlignRight, str(line))
                 if marked and marked.start <= row.end and row.start < marked.end:
-                    painter.fillRect(QRectF(self.width() - _BAR, top, _BAR, height), colour("accent"))
+                    ends = max(marked.start, row.start), min(marked.end, row.end)
+                    first, last = (view.cursorRect(view.cursor_at(offset)) for offset in ends)
+                    bar = QRectF(self.width() - _BAR, first.top(), _BAR, last.bottom() + 1 - first.top())
+                    painter.fillRect(bar, colour("accent"))
                 top += height

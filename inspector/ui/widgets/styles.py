@@ -8,11 +8,11 @@ from inspector.ui.theme import colour
 
 _Line = QTextCharFormat.UnderlineStyle
 _MARKS = {  # Ground, line, and the colour of the line.
-    "selection": ("selection", None, None),
+    "selection": ("selection", _Line.SingleUnderline, "accent"),
     "match": ("match", _Line.DotLine, "match_line"),
     "problem": (None, _Line.WaveUnderline, "error"),
     "caution": (None, _Line.WaveUnderline, "warning"),
-    "found": ("shade", _Line.SingleUnderline, "accent"),
+    "found": ("shade", _Line.DashUnderline, "accent"),
     "rejected": ("problem", _Line.SingleUnderline, "error"),
     "unreached": ("shade", None, None),
     "unseen": ("problem", None, None),
