@@ -118,7 +118,7 @@ class TagsPanel(QWidget):
             self.setFocus()
 
     def _show_cloud(self) -> None:
-        tags, choice = self._tags, self._tags.choice
+        choice = self._tags.choice
         if choice is None:
             self._offer_attributes()
             return
