@@ -15,4 +15,4 @@ COMMANDS = {
     "pages": "captures",
     "check": "captures",
 }
-"""The module of each command, in which its function is called `<command>_command`."""
+"""The module of each command, in which it is called `<command>_command`."""

@@ -4,7 +4,7 @@ import io
 import sys
 from importlib import import_module
 
-import typer
+import click
 
 from inspector.cli import COMMANDS
 from inspector.cli.output import refuse
@@ -16,10 +16,9 @@ def run_command(name: str, arguments: list[str]) -> int:
     for output in (sys.stdout, sys.stderr):
         if isinstance(output, io.TextIOWrapper):
             output.reconfigure(errors="backslashreplace")  # A console may lack a page's characters.
-    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-    app.command()(getattr(import_module(f"inspector.cli.{COMMANDS[name]}"), f"{name}_command"))
+    command: click.Command = getattr(import_module(f"inspector.cli.{COMMANDS[name]}"), f"{name}_command")
     try:
-        app(arguments, prog_name=f"scrape-inspector {name}")
+        command.main(arguments, f"scrape-inspector {name}", show_default=True)
     except InspectorError as error:
         return refuse(error)
     except SystemExit as stop:

@@ -3,23 +3,25 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from inspector.cli.options import Encoding, Headers, Json, Source
+from inspector.cli import options
 from inspector.cli.output import one_line, print_json_list, say, warn
 from inspector.extraction.page_reports import FieldCount, PageReport, Ranked, ranked
-from inspector.loading.request import header_mapping
 from inspector.loading.sources import open_source, public_name
 
 _NAME_WIDTH = 2000
 """Characters shown of a URL or a reason. A `data:` URL in a HAR file can be megabytes."""
 
 
-def pages_command(source: Source, headers: Headers = None, as_json: Json = False) -> None:
+@click.command()
+@options.source
+@options.headers
+@options.as_json
+def pages_command(source: str, headers: dict[str, str], as_json: bool) -> None:
     """List the pages of a capture or folder. Other commands take an index with --page."""
-    capture = open_source(source, header_mapping(headers or ()))
+    capture = open_source(source, headers)
     warn(*capture.notes, *(capture.read(0).notes if capture.is_single else ()))
     if as_json:
         print_json_list(entry._asdict() for entry in capture.entries)
@@ -28,14 +30,18 @@ def pages_command(source: Source, headers: Headers = None, as_json: Json = False
     _print_table([("index", "status", "size", "type", "url"), *rows])
 
 
+@click.command()
+@click.argument(
+    "sources", nargs=-1, required=True, metavar="SOURCE...", help="Files, captures, folders or URLs."
+)
+@click.option(
+    "--recipe", "recipe_path", type=options.FILE, required=True, metavar="FILE", help="The recipe to run."
+)
+@options.encoding
+@options.headers
+@options.as_json
 def check_command(
-    sources: Annotated[
-        list[str], typer.Argument(metavar="SOURCE...", help="Files, captures, folders or URLs.")
-    ],
-    recipe_path: Annotated[Path, typer.Option("--recipe", metavar="FILE", help="The recipe to run.")],
-    encoding: Encoding = None,
-    headers: Headers = None,
-    as_json: Json = False,
+    sources: Sequence[str], recipe_path: Path, encoding: str | None, headers: dict[str, str], as_json: bool
 ) -> None:
     """Count a recipe's records and filled fields on every page, those that stand out first.
 
@@ -52,9 +58,7 @@ def check_command(
         warn(*listing.notes)
 
     recipe = Recipe.load(recipe_path)
-    for report in check_pages(
-        sources, recipe, encoding, headers=header_mapping(headers or ()), on_listed=on_listed
-    ):
+    for report in check_pages(sources, recipe, encoding, headers=headers, on_listed=on_listed):
         reports.append(report)
         if sys.stderr.isatty():
             count = f"{len(reports):,} of {total:,} pages"
@@ -69,7 +73,7 @@ def check_command(
         ]
         _print_table([("index", *columns, "page"), *(_row_cells(row, len(columns)) for row in rows)])
         say(f"{total:,} page{'s' * (total != 1)} checked, {failed:,} with faults")
-    raise typer.Exit(1 if failed else 0)
+    sys.exit(1 if failed else 0)
 
 
 def _row_json(row: Ranked, source: str) -> dict[str, object]:

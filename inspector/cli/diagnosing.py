@@ -2,11 +2,11 @@
 
 import json
 from collections import Counter
-from typing import Annotated
 
-import typer
+import click
 
-from inspector.cli.options import Encoding, Headers, Json, PageIndex, Source, open_page
+from inspector.cli import options
+from inspector.cli.options import OpenPage
 from inspector.cli.output import one_line, place, print_json_list, say
 from inspector.spans import Lines
 
@@ -14,18 +14,15 @@ _SHOWN_OF_A_KIND = 5
 _SHOWN_VALUES = 3
 
 
-def diff_command(
-    source: Source,
-    everything: Annotated[bool, typer.Option("--all", help="Also list harmless and repeated ones.")] = False,
-    page_index: PageIndex = None,
-    encoding: Encoding = None,
-    headers: Headers = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@options.page
+@click.option("--all", "everything", is_flag=True, help="Also list harmless and repeated ones.")
+@options.as_json
+def diff_command(open_page: OpenPage, everything: bool, as_json: bool) -> None:
     """Show where lxml's tree differs from a browser's, and what that means for a selector."""
     from inspector.diagnosis.differences import differences
 
-    page = open_page(source, page_index, encoding, headers)
+    page = open_page()
     found = differences(page)
     if as_json:
         keys = ("kind", "message", "span", "harmless", "count")
@@ -51,18 +48,15 @@ def diff_command(
         )
 
 
-def find_command(
-    source: Source,
-    value: Annotated[str, typer.Argument(metavar="VALUE", help="As the browser shows it.")],
-    page_index: PageIndex = None,
-    encoding: Encoding = None,
-    headers: Headers = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@options.page
+@click.argument("value", help="As the browser shows it.")
+@options.as_json
+def find_command(open_page: OpenPage, value: str, as_json: bool) -> None:
     """Find every place that holds a value, with code that extracts it."""
     from inspector.diagnosis.values import find_value, why_not_found
 
-    page = open_page(source, page_index, encoding, headers)
+    page = open_page()
     places = find_value(page, value)
     if as_json:
         keys = ("where", "span", "code", "values")
@@ -80,17 +74,14 @@ def find_command(
         say(why_not_found(page, value))
 
 
-def health_command(
-    source: Source,
-    page_index: PageIndex = None,
-    encoding: Encoding = None,
-    headers: Headers = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@options.page
+@options.as_json
+def health_command(open_page: OpenPage, as_json: bool) -> None:
     """Say whether a response is blocked, a shell, cut off or wrongly decoded."""
     from inspector.diagnosis.health import health
 
-    page = open_page(source, page_index, encoding, headers)
+    page = open_page()
     findings = health(page)
     if as_json:
         keys = ("kind", "severity", "message", "span", "encodings")

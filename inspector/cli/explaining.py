@@ -1,46 +1,36 @@
 """The `explain` command."""
 
-from collections.abc import Iterator
-from typing import Annotated
+from collections.abc import Iterator, Sequence
 
-import typer
+import click
 
-from inspector.cli.options import Encoding, Headers, Json, PageIndex, Source, open_page
+from inspector.cli import options
+from inspector.cli.options import OpenPage
 from inspector.cli.output import one_line, place, print_json, say
 from inspector.diagnosis.explain import Explanation, explain
 from inspector.errors import InspectorError
-from inspector.extraction.query import query_of
+from inspector.extraction.query import Query, query_of
 from inspector.spans import Lines
 
 _SHOWN_VALUES = 5
 
 
+@click.command()
+@options.page
+@options.query
+@click.option("--within", metavar="CSS", help="Run the query on each of these elements.")
+@click.option(
+    "--expect", "expected", metavar="VALUE", multiple=True, help="A wanted value. Repeat it, in order."
+)
+@options.as_json
 def explain_command(
-    source: Source,
-    css: Annotated[str | None, typer.Option("--css", metavar="Q", help="With ::text and ::attr().")] = None,
-    xpath: Annotated[str | None, typer.Option("--xpath", metavar="Q", help="XPath 1.0.")] = None,
-    jmespath: Annotated[
-        str | None, typer.Option("--jmespath", metavar="Q", help="On a JSON body, or on each hit's JSON.")
-    ] = None,
-    pattern: Annotated[str | None, typer.Option("--re", metavar="Q", help="A regular expression.")] = None,
-    within: Annotated[
-        str | None, typer.Option("--within", metavar="CSS", help="Run the query on each of these elements.")
-    ] = None,
-    expected: Annotated[
-        list[str] | None,
-        typer.Option("--expect", metavar="VALUE", help="A wanted value. Repeat it, in order."),
-    ] = None,
-    encoding: Encoding = None,
-    index: PageIndex = None,
-    headers: Headers = None,
-    as_json: Json = False,
+    open_page: OpenPage, query: Query, within: str | None, expected: Sequence[str], as_json: bool
 ) -> None:
     """Say why a selector finds nothing or the wrong thing, and offer fixes that have been run."""
-    query = query_of(css=css, xpath=xpath, jmespath=jmespath, re=pattern)
     if not query:
         raise InspectorError("Give the selector to explain with --css or --xpath.")
-    page = open_page(source, index, encoding, headers)
-    explanation = explain(page, query, query_of(css=within), expected or ())
+    page = open_page()
+    explanation = explain(page, query, query_of(css=within), expected)
     if as_json:
         print_json(_as_json(explanation))
     else:

@@ -1,41 +1,80 @@
 """The arguments and options that several commands share."""
 
-from enum import StrEnum
-from typing import Annotated
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
 
-import typer
+import click
 
 from inspector.cli.output import warn
+from inspector.extraction.query import query_of
 from inspector.loading.request import header_mapping
-from inspector.page import Page, load
+from inspector.loading.sources import open_source
+from inspector.page import Page
+from inspector.parsing.tree import PARSERS
+
+Command = Callable[..., None]
+OpenPage = Callable[[], Page]
+
+FILE = click.Path(path_type=Path, readable=False)  # Whoever reads it says what is wrong with it.
+
+source = click.argument("source", help="A file, capture, folder or URL, or - for stdin.")
+parser = click.option(
+    "--parser",
+    type=click.Choice(PARSERS, case_sensitive=False),
+    default="lxml",
+    help="Scrapy's tree, or the one in DevTools.",
+)
+encoding = click.option("--encoding", metavar="NAME", help="Overrules what the page declares.")
+headers = click.option(
+    "--header",
+    "-H",
+    "headers",
+    metavar="'NAME: VALUE'",
+    multiple=True,
+    callback=lambda _context, _option, lines: header_mapping(lines),
+    help="Sent when fetching a URL.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-class Parser(StrEnum):
-    lxml = "lxml"
-    browser = "browser"
+def page(command: Command) -> Command:
+    """Give a command `open_page`, which returns the page that SOURCE and its options name."""
+
+    @source
+    @click.option(
+        "--page", "index", type=int, metavar="INDEX", help="A page of a capture or folder; see `pages`."
+    )
+    @encoding
+    @headers
+    @wraps(command)
+    def run(
+        source: str, index: int | None, encoding: str | None, headers: dict[str, str], **others: object
+    ) -> None:
+        command(open_page=lambda: _open_page(source, index, encoding, headers), **others)
+
+    return run
 
 
-Source = Annotated[
-    str, typer.Argument(metavar="SOURCE", help="A file, capture, folder or URL, or - for stdin.")
-]
-ParserOption = Annotated[
-    Parser, typer.Option("--parser", case_sensitive=False, help="Scrapy's tree, or the one in DevTools.")
-]
-Encoding = Annotated[
-    str | None, typer.Option("--encoding", metavar="NAME", help="Overrules what the page declares.")
-]
-PageIndex = Annotated[
-    int | None, typer.Option("--page", metavar="INDEX", help="A page of a capture or folder; see `pages`.")
-]
-Headers = Annotated[
-    list[str] | None,
-    typer.Option("--header", "-H", metavar="'NAME: VALUE'", help="Sent when fetching a URL."),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+def query(command: Command) -> Command:
+    """Give a command the `query` that its options spell."""
+
+    @click.option("--css", metavar="Q", help="With ::text and ::attr().")
+    @click.option("--xpath", metavar="Q", help="XPath 1.0.")
+    @click.option("--jmespath", metavar="Q", help="On a JSON body, or on each hit's JSON.")
+    @click.option("--re", metavar="Q", help="A regular expression.")
+    @wraps(command)
+    def run(
+        css: str | None, xpath: str | None, jmespath: str | None, re: str | None, **others: object
+    ) -> None:
+        command(query=query_of(css=css, xpath=xpath, jmespath=jmespath, re=re), **others)
+
+    return run
 
 
-def open_page(source: str, index: int | None, encoding: str | None, headers: list[str] | None) -> Page:
-    """Return the page that a command's SOURCE, `--page`, `--encoding` and `--header` name."""
-    page = load(source, page=index, encoding=encoding, headers=header_mapping(headers or ()))
-    warn(*page.response.notes if page.response else ())
-    return page
+def _open_page(source: str, index: int | None, encoding: str | None, headers: dict[str, str]) -> Page:
+    capture = open_source(source, headers)
+    warn(*capture.notes)
+    response = capture.read(capture.default if index is None else index)
+    warn(*response.notes)
+    return Page.of(response, encoding)

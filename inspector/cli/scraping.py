@@ -4,38 +4,38 @@ import json
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from inspector.cli.options import Encoding, Headers, Json, PageIndex, Parser, ParserOption, Source, open_page
+from inspector.cli import options
+from inspector.cli.options import OpenPage
 from inspector.cli.output import one_line, place, print_json, print_json_list, printable, say
 from inspector.errors import InspectorError
 from inspector.extraction.filtering import Extractor
 from inspector.extraction.hits import query_page
-from inspector.extraction.query import query_of
+from inspector.extraction.query import Query
 from inspector.extraction.recipe import Recipe
 from inspector.extraction.records import Record
 from inspector.loading.files import read_text
 from inspector.spans import LINE_BREAK, Lines, Span
 
 
+@click.command()
+@options.page
+@click.argument("script", required=False, help="An SFL script. It replaces the recipe's filter.")
+@click.option("--file", type=options.FILE, metavar="F.sfl", help="A file with the script.")
+@click.option(
+    "--recipe", "recipe_path", type=options.FILE, metavar="FILE", help="A recipe with components of your own."
+)
+@options.parser
+@options.as_json
 def filter_command(
-    source: Source,
-    script: Annotated[
-        str | None, typer.Argument(metavar="[SCRIPT]", help="An SFL script. It replaces the recipe's filter.")
-    ] = None,
-    file: Annotated[
-        Path | None, typer.Option("--file", metavar="F.sfl", help="A file with the script.")
-    ] = None,
-    recipe_path: Annotated[
-        Path | None, typer.Option("--recipe", metavar="FILE", help="A recipe with components of your own.")
-    ] = None,
-    parser: ParserOption = Parser.lxml,
-    encoding: Encoding = None,
-    index: PageIndex = None,
-    headers: Headers = None,
-    as_json: Json = False,
+    open_page: OpenPage,
+    script: str | None,
+    file: Path | None,
+    recipe_path: Path | None,
+    parser: str,
+    as_json: bool,
 ) -> None:
     """List a page's records, and say which of them a script keeps and why."""
     if script is not None and file:
@@ -44,7 +44,7 @@ def filter_command(
     if script is None and not recipe_path:
         raise InspectorError("Give a SCRIPT such as 'link { }', a --file or a --recipe.")
     recipe = Recipe.load(recipe_path, check_filter=script is None) if recipe_path else None
-    page = open_page(source, index, encoding, headers)
+    page = open_page()
     extractor, text = (
         Extractor(page, recipe, parser),
         recipe.filter if recipe and script is None else script or "",
@@ -68,26 +68,17 @@ def filter_command(
         say(f"{name}: {sum(verdicts.kept)} of {len(verdicts.kept)} kept")
 
 
-def query_command(
-    source: Source,
-    css: Annotated[str | None, typer.Option("--css", metavar="Q", help="With ::text and ::attr().")] = None,
-    xpath: Annotated[str | None, typer.Option("--xpath", metavar="Q", help="XPath 1.0.")] = None,
-    jmespath: Annotated[
-        str | None, typer.Option("--jmespath", metavar="Q", help="On a JSON body, or on each hit's JSON.")
-    ] = None,
-    pattern: Annotated[str | None, typer.Option("--re", metavar="Q", help="A regular expression.")] = None,
-    encoding: Encoding = None,
-    index: PageIndex = None,
-    headers: Headers = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@options.page
+@options.query
+@options.as_json
+def query_command(open_page: OpenPage, query: Query, as_json: bool) -> None:
     """List what parsel finds, and where. Several steps run in the order css, xpath, jmespath, re."""
     from inspector.extraction.step_errors import StepError
 
-    query = query_of(css=css, xpath=xpath, jmespath=jmespath, re=pattern)
     if not query:
         raise InspectorError("Give a query with --css, --xpath, --jmespath or --re.")
-    page = open_page(source, index, encoding, headers)
+    page = open_page()
     try:
         hits = query_page(page, query)
     except StepError as error:

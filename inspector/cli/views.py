@@ -1,12 +1,12 @@
 """The commands that print one view of a page: `events`, `tree`, `outline`, `text` and `tags`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from enum import StrEnum
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from inspector.cli.options import Encoding, Headers, Json, PageIndex, Parser, ParserOption, Source, open_page
+from inspector.cli import options
+from inspector.cli.options import OpenPage
 from inspector.cli.output import one_line, place, print_json, print_json_list, say
 from inspector.content.outline import OutlineNode
 from inspector.content.snippets import MESSAGES, Snippets, tag_attributes
@@ -16,23 +16,18 @@ from inspector.parsing.names import WHITE_SPACE
 from inspector.parsing.tree import ELEMENT, KIND_NAMES, TEXT, Node, Tree
 from inspector.spans import LINE_BREAK, NOWHERE, Lines
 
-Mode = StrEnum("Mode", MODES)  # type: ignore[misc]
-
 _DEEPEST_SHOWN = 40
 """Levels of indentation or of a tag path. A page that nests thousands deep would flood the terminal."""
 
 
-def events_command(
-    source: Source,
-    parser: ParserOption = Parser.lxml,
-    encoding: Encoding = None,
-    index: PageIndex = None,
-    headers: Headers = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@options.page
+@options.parser
+@options.as_json
+def events_command(open_page: OpenPage, parser: str, as_json: bool) -> None:
     """List the tokenizer's events, each with its place and its tag path."""
-    page = open_page(source, index, encoding, headers)
-    events = page.events(parser.value)
+    page = open_page()
+    events = page.events(parser)
     if as_json:
         print_json_list(event._asdict() for event in events)
         return
@@ -42,16 +37,13 @@ def events_command(
         say(f"{place(lines, event.span):<9} {event.event:<7} {_describe_event(event):<40} {path}".rstrip())
 
 
-def tree_command(
-    source: Source,
-    parser: ParserOption = Parser.lxml,
-    encoding: Encoding = None,
-    index: PageIndex = None,
-    headers: Headers = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@options.page
+@options.parser
+@options.as_json
+def tree_command(open_page: OpenPage, parser: str, as_json: bool) -> None:
     """Print the tree that Scrapy queries, or the one that a browser builds."""
-    tree = open_page(source, index, encoding, headers).tree(parser.value)
+    tree = open_page().tree(parser)
     if as_json:
         print_json_list(map(_node_json, tree))
         return
@@ -61,17 +53,14 @@ def tree_command(
             say(f"{place(lines, tree.span(node)):<9} {indent}{_describe_node(tree, node)}")
 
 
-def outline_command(
-    source: Source,
-    parser: ParserOption = Parser.lxml,
-    encoding: Encoding = None,
-    index: PageIndex = None,
-    headers: Headers = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@options.page
+@options.parser
+@options.as_json
+def outline_command(open_page: OpenPage, parser: str, as_json: bool) -> None:
     """Print the headings, paragraphs and lists, and the structures around them."""
-    page = open_page(source, index, encoding, headers)
-    outline = page.outline(parser.value)
+    page = open_page()
+    outline = page.outline(parser)
     if as_json:
         print_json_list(map(_outline_json, outline))
         return
@@ -80,41 +69,40 @@ def outline_command(
         say(f"{place(lines, node.span):<9} {indent}{_describe_outline_node(node)}")
 
 
-def text_command(
-    source: Source,
-    mode: Annotated[
-        Mode, typer.Option(case_sensitive=False, help="As a browser shows it, or as a scraper gets it.")
-    ] = Mode["readable"],
-    parser: ParserOption = Parser.lxml,
-    encoding: Encoding = None,
-    index: PageIndex = None,
-    headers: Headers = None,
-    as_json: Json = False,
-) -> None:
+@click.command()
+@options.page
+@click.option(
+    "--mode",
+    type=click.Choice(MODES, case_sensitive=False),
+    default="readable",
+    help="As a browser shows it, or as a scraper gets it.",
+)
+@options.parser
+@options.as_json
+def text_command(open_page: OpenPage, mode: str, parser: str, as_json: bool) -> None:
     """Print the plain text."""
-    text = open_page(source, index, encoding, headers).text(mode.value, parser.value)
+    text = open_page().text(mode, parser)
     if as_json:
         print_json({"text": text})
     else:
         say(text)
 
 
+@click.command()
+@options.page
+@click.argument("tags", nargs=-1, metavar="[TAG]...", help="The selected tags.")
+@click.option("--attribute", default="data-tags", metavar="NAME", help="Where tags are listed.")
+@options.parser
+@options.as_json
 def tags_command(
-    source: Source,
-    tags: Annotated[list[str] | None, typer.Argument(metavar="[TAG]...", help="The selected tags.")] = None,
-    attribute: Annotated[str, typer.Option(metavar="NAME", help="Where tags are listed.")] = "data-tags",
-    parser: ParserOption = Parser.lxml,
-    encoding: Encoding = None,
-    index: PageIndex = None,
-    headers: Headers = None,
-    as_json: Json = False,
+    open_page: OpenPage, tags: Sequence[str], attribute: str, parser: str, as_json: bool
 ) -> None:
     """Print the snippet that some tags lead to, and the tags that can come next."""
-    snippets = open_page(source, index, encoding, headers).snippets(attribute, parser.value)
+    snippets = open_page().snippets(attribute, parser)
     if as_json:
-        print_json(snippets.select(tags or ()))
+        print_json(snippets.select(tags))
     elif snippets:
-        _print_choice(snippets, tags or ())
+        _print_choice(snippets, tags)
     else:
         say(f"No element lists a tag in {attribute}.")
         if others := [name for name, _ in tag_attributes(snippets.tree) if name != snippets.attribute]:

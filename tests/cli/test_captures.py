@@ -75,6 +75,16 @@ def test_pages_says_what_is_missing_and_prints_no_control_code(cli, page_file):
     assert "cut off" in result.err
 
 
+@pytest.mark.parametrize(
+    "command", [["text"], ["health"], ["query", "--css", "p"]], ids=lambda words: words[0]
+)
+def test_a_command_on_one_page_says_what_its_capture_lacks(cli, page_file, command):
+    capture = page_file(warc_record("http://a/", message()) + b"WARC/1")
+    result = cli(*command, capture)
+    assert (result.status, result.err) == (0, cli("pages", capture).err)
+    assert "cut off" in result.err
+
+
 def test_check_as_json_has_the_counts_of_each_page_and_field(cli, shop):
     result = cli("check", shop, "--recipe", "shop.toml", "--json")
     blocked, sale, *_ = json.loads(result.out)

@@ -34,6 +34,13 @@ def test_within_and_expected_values(cli, page_file):
     assert found.json["fixes"][0]["values"] == ["$1", "$2"]
 
 
+def test_an_expected_value_may_start_with_a_minus(cli, page_file):
+    result = cli(
+        "explain", page_file("<p class=off>-5%</p>"), "--css", ".of::text", "--expect", "-5%", "--json"
+    )
+    assert result.json["fixes"][0]["values"] == ["-5%"]
+
+
 def test_an_invalid_selector_is_no_error(cli, page_file):
     result = cli("explain", page_file(STOCK), "--css", "td[", "--within", "tr((", "--json")
     assert (result.status, result.json["causes"][0]["kind"]) == (0, "invalid-selector")
