@@ -1,4 +1,4 @@
-"""Parts of a page that never arrived, or that lxml or a CSS selector never gets to."""
+"""Parts of a page that never arrived, or that lxml never gets to."""
 
 import json
 import re
@@ -118,17 +118,3 @@ def _open_at_end(page: Page) -> tuple[str, int]:
     if tree.name(holder) in RAW_TEXT - {"noscript"} and tree.is_unclosed(holder):
         return f"<{tree.name(holder)}>", tree.starts[holder]
     return "", 0
-
-
-def second_root(page: Page) -> Finding | None:
-    if page.is_json:
-        return None
-    tree = page.tree()
-    later = [root for root in tree.children() if tree.kinds[root] == ELEMENT][1:]
-    if not any(map(page.mapped_text().node_range, later)):
-        return None
-    message = (
-        "The page has text after </html>. lxml puts it in a second root, which no CSS selector reaches. An "
-        "XPath that starts with // does."
-    )
-    return Finding("second-root", message, Span(max(0, tree.starts[later[0]]), len(page.source)), "warning")

@@ -18,7 +18,7 @@ def test_findings_cover_every_other_parent_and_nothing_that_agrees(corpus_page):
 
 def test_a_page_that_has_its_article_is_not_taken_for_something_else(corpus_page):
     kinds = {finding.kind for finding in health(load(corpus_page))}
-    assert kinds <= {"xml-declaration", "second-root"}
+    assert kinds <= {"xml-declaration"}
 
 
 def test_what_a_page_shows_is_found_with_code_that_gives_it(corpus_page):

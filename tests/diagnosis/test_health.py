@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 
 from inspector import Page
+from inspector.diagnosis.differences import differences
 from inspector.diagnosis.health import KINDS, health
 from inspector.loading.formats.pages import SAVED_DOM
 from inspector.loading.response import CUT_OFF, Response
@@ -153,9 +154,10 @@ def test_the_deepest_nesting_that_lxml_reads_is_no_fault():
     assert kinds("<div>" * 2046 + "a") == []
 
 
-def test_only_text_after_the_end_of_the_page_is_worth_a_warning():
-    assert kinds(document(PROSE) + "<p>More</p>") == ["second-root"]
-    assert kinds(document(PROSE) + BUNDLE) == []
+def test_text_after_the_end_of_the_page_is_reported_once():
+    page = Page(document(PROSE) + "<p>More</p>")
+    warnings = [found.kind for found in (*health(page), *differences(page)) if found.severity == "warning"]
+    assert warnings == ["second-root"]
 
 
 def test_a_leading_xml_declaration_is_noted():
