@@ -5,6 +5,7 @@ import doctest
 import re
 
 import parsel
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTabBar
@@ -40,6 +41,15 @@ def click_tab(app, title):
         if bar.isVisible() and bar.tabText(index) == title
     )
     QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+    app.settle()
+
+
+def right_click_row(app, table, words):
+    index = table.model().index(next(row for row, text in enumerate(cells(table)) if words in text), 0)
+    table.scrollTo(index)
+    point = table.visualRect(index).center()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.RightButton, pos=point)
+    QApplication.sendEvent(table.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point))
     app.settle()
 
 
@@ -120,12 +130,7 @@ def build_the_recipe(app, steps):
     choose(app, command)
 
     node, entry, label = next(steps)
-    app.click_row(app.elements, node)
-    point = app.elements.visualRect(app.elements.currentIndex()).center()
-    QApplication.sendEvent(
-        app.elements.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point)
-    )
-    app.settle()
+    right_click_row(app, app.elements, node)
     app.click_entry(app.window.node_menu, entry)
     assert button(app, label).isChecked()
 
