@@ -4,10 +4,11 @@ import json
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from inspector.errors import InspectorError
 from inspector.loading.decoding import decode
+from inspector.parsing.collector import collector_paused
 from inspector.parsing.events import Events, link_events
 from inspector.parsing.tokens import Tokens, scan
 from inspector.parsing.tree import COMMENT, ELEMENT, PARSERS, Tree
@@ -42,7 +43,7 @@ class Page:
         self.source = self.decoded.source
         self.url = url
         self.response: Response | None = None
-        self._stages: dict[Hashable, object] = {}
+        self._stages: dict[Hashable, Any] = {}
 
     @classmethod
     def of(cls, response: "Response", encoding: str | None = None) -> "Page":
@@ -54,8 +55,10 @@ class Page:
     def stage(self, key: Hashable, build: Callable[[], _Stage]) -> _Stage:
         """Return what `build` gives, calling it only the first time that `key` is asked for."""
         if key not in self._stages:
-            self._stages[key] = build()
-        return cast(_Stage, self._stages[key])
+            with collector_paused():
+                self._stages[key] = build()
+        built: _Stage = self._stages[key]
+        return built
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -63,14 +66,17 @@ class Page:
 
     def tree(self, parser: str = "lxml") -> Tree:
         """Return the tree that Scrapy queries, or with `browser` the one that DevTools shows."""
+        return self.stage(parser, lambda: self._build_tree(parser))
+
+    def _build_tree(self, parser: str) -> Tree:
         if parser == "lxml":
             from inspector.parsing.lxml_tree import build_lxml_tree
 
-            return self.stage(parser, lambda: build_lxml_tree(self.source, self.tokens))
+            return build_lxml_tree(self.source, self.tokens)
         if parser == "browser":
             from inspector.parsing.browser_tree import build_browser_tree
 
-            return self.stage(parser, lambda: build_browser_tree(self.source))
+            return build_browser_tree(self.source)
         raise InspectorError(f"Unknown parser {parser!r}. Choose {' or '.join(PARSERS)}.")
 
     def events(self, parser: str = "lxml") -> Events:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from inspector.diagnosis.findings import Finding
 from inspector.extraction.query import Query, as_code
 from inspector.page import Page
+from inspector.parsing.collector import collector_paused
 
 if TYPE_CHECKING:
     from inspector.diagnosis.selectors.inquiry import Inquiry
@@ -49,6 +50,7 @@ class Explanation:
     fixes: list[Fix]
 
 
+@collector_paused()
 def explain(page: Page, query: Query, within: Query = (), expected: Sequence[str] = ()) -> Explanation:
     """Explain `query`, run on the page or on each hit of `within`. `expected` lists the wanted values."""
     from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry
@@ -59,6 +61,7 @@ def explain(page: Page, query: Query, within: Query = (), expected: Sequence[str
     return Explanation(list(_counts(inquiry)), causes, [_fix(trail) for trail in trails])
 
 
+@collector_paused()
 def trees_disagree(page: Page, query: Query, within: Query = ()) -> bool:
     """Say whether a browser finds other elements or values than lxml does. White space does not count."""
     from inspector.diagnosis.selectors.blame import disagree

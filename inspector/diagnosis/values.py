@@ -7,6 +7,7 @@ from inspector.diagnosis.health import health
 from inspector.diagnosis.value_places import in_code, in_text, sorted_holders
 from inspector.diagnosis.wanted import Wanted
 from inspector.page import Page
+from inspector.parsing.collector import collector_paused
 from inspector.spans import line_and_column
 
 __all__ = ["MOST_PLACES", "Place", "Places", "find_value", "why_not_found"]
@@ -23,6 +24,7 @@ class Places(list[Place]):
     is_capped = False
 
 
+@collector_paused()
 def find_value(page: Page, value: str) -> Places:
     """Return the places that hold `value`, first those that give the value and nothing more."""
     wanted, places = Wanted(value), Places()

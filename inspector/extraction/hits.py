@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from inspector.extraction.places import place_of
 from inspector.extraction.query import Query
 from inspector.page import Page
+from inspector.parsing.collector import collector_paused
 from inspector.spans import NOWHERE, Span, span_or_none
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ def locate(page: Page, hit: "Hit") -> Span | None:
     return place_of(page, hit).span
 
 
+@collector_paused()
 def query_page(page: Page, query: Query, within: Query = ()) -> Hits:
     """Run `query` on the page, or on each hit of `within`."""
     from inspector.extraction.running import run

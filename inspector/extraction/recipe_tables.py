@@ -17,11 +17,13 @@ from inspector.extraction.running import Hit, run
 from inspector.extraction.step_errors import Misfit, StepError
 from inspector.extraction.table import Cells, Column, Spans, Table
 from inspector.page import Page
+from inspector.parsing.collector import collector_paused
 from inspector.spans import Span
 
 _UNREADABLE = object()
 
 
+@collector_paused()
 def recipe_table(page: Page, name: str, component: Component) -> Table:
     """Return the component's records. No tree is built until a span is asked for."""
     needs_markup = any(step.kind in MARKUP_KINDS for step in component.query[:1])

@@ -11,6 +11,7 @@ from inspector.extraction.pinpointing import by_positions, pinpoint
 from inspector.extraction.query import Query, Step
 from inspector.extraction.quoting import is_quotable, xpath_string
 from inspector.page import Page
+from inspector.parsing.collector import collector_paused
 from inspector.parsing.tree import COMMENT, DOCTYPE, ELEMENT, TEXT
 from inspector.spans import NOWHERE
 
@@ -77,6 +78,7 @@ def _leaf_steps(index: ElementIndex, node: int, language: str) -> Iterator[Step]
     yield Step("xpath", f"(//{ending})[{tree.kinds.count(kind, 0, node) + 1}]")
 
 
+@collector_paused()
 def all_like(page: Page, nodes: Sequence[int]) -> list[Suggestion]:
     """Return CSS and XPath that find these nodes of the lxml tree and those like them, best first.
 

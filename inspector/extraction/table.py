@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from inspector.parsing.collector import collector_paused
 from inspector.spans import NOWHERE, Span, span_or_none
+
+_EMPTY: tuple[object, ...] = (None, "", [])
 
 
 class Spans:
@@ -19,10 +22,11 @@ class Spans:
     def columns(self) -> tuple["array[int]", "array[int]"]:
         """The starts and the ends, `NOWHERE` for a row without a span."""
         starts, ends = array("i"), array("i")
-        for span in self._find():
-            start, end = span or (NOWHERE, NOWHERE)
-            starts.append(start)
-            ends.append(end)
+        with collector_paused():
+            for span in self._find():
+                start, end = span or (NOWHERE, NOWHERE)
+                starts.append(start)
+                ends.append(end)
         del self._find  # It holds on to every hit.
         return starts, ends
 
@@ -81,13 +85,15 @@ class Column:
 
     def is_filled(self, row: int) -> bool:
         """Say whether a value is there, is not empty, and was read in full."""
-        return self[row] not in (None, "", []) and not self.is_unreadable(row)
+        return self[row] not in _EMPTY and not self.is_unreadable(row)
 
     @cached_property
     def filled(self) -> int:
         """How many rows are filled. Each of the others is either unreadable or missing."""
-        known = self._cells.filled
-        return sum(map(self.is_filled, range(len(self.values)))) if known is None else known
+        values, _, unreadable, known = self._cells
+        if known is not None:
+            return known
+        return sum(value not in _EMPTY and row not in unreadable for row, value in enumerate(values))
 
     @property
     def unreadable(self) -> int:

@@ -46,9 +46,9 @@ class _Builder:
         self._used = 0  # How many characters of that token's text are used.
         self._closing: list[tuple[int, str]] = []  # Ended since the last token was placed, innermost first.
         self._shape_ids: dict[tuple[str, ...], int] = {}
-        self._mark = "si-token"
-        lowered = source.replace("\0", "").lower()
-        while self._mark in lowered:
+        self._mark = "_0-0_"  # Without letters, so that the page cannot have it in another case.
+        as_parsed = source.replace("\0", "")
+        while self._mark in as_parsed:
             self._mark += self._mark
 
     def build(self) -> Tree:
