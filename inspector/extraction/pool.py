@@ -22,6 +22,8 @@ _Result = TypeVar("_Result")
 
 _MAX_BATCH = 32
 """Jobs handed over at once, so that a process need not wait after each."""
+_REPORT_SECONDS = 0.1
+"""Results that come sooner than this travel together: a message costs a third as much as a small page."""
 _PR_SET_PDEATHSIG = 1
 
 
@@ -51,13 +53,12 @@ def run_in_pool(
             now = time.monotonic()
             for hand in busy:
                 if hand.connection in ready or now >= hand.since + time_limit:
-                    job = hand.jobs.popleft()
-                    result = hand.receive() if hand.connection in ready else Lost(timed_out=True)
-                    if isinstance(result, Lost):
+                    finished = hand.collect()
+                    if isinstance(finished[0][1], Lost):
                         hand.end()
                         hands.remove(hand)
                         waiting.extendleft(reversed(hand.jobs))
-                    yield job, result
+                    yield from finished
     finally:
         for hand in hands:
             hand.end()
@@ -77,12 +78,13 @@ def end_with_parent() -> None:
 
 
 class _Hand(Generic[_Job]):
-    """One process and its jobs. It has been at the first of them `since` then."""
+    """One process and the jobs whose results it owes. It was last heard of `since` then."""
 
     def __init__(self, work: Callable[[_Job], object]) -> None:
         context = multiprocessing.get_context("spawn")  # Forking is unsafe beside threads.
         self.connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, work), daemon=True)
+        self._unsent = context.RawValue(ctypes.c_int)  # Results that it holds back; readable after a crash.
+        self._process = context.Process(target=_serve, args=(theirs, self._unsent, work), daemon=True)
         self._process.start()
         theirs.close()
         self._has_greeted = False
@@ -99,12 +101,18 @@ class _Hand(Generic[_Job]):
         self.jobs.extend(jobs)
         self.since = time.monotonic()
 
-    def receive(self) -> Any:
-        self.since = time.monotonic()
+    def collect(self) -> list[tuple[_Job, Any]]:
+        """Return the jobs that are done with their results, or else the one that it is at, as lost."""
+        self.since, current = time.monotonic(), self._unsent.value
         try:
-            return self.connection.recv()
+            if self.connection.poll():
+                return [(self.jobs.popleft(), result) for result in self.connection.recv()]
+            lost = Lost(timed_out=True)
         except (EOFError, OSError):
-            return Lost(timed_out=False)
+            lost, current = Lost(timed_out=False), self._unsent.value
+        job = self.jobs[current]
+        del self.jobs[current]
+        return [(job, lost)]
 
     def end(self) -> None:
         self._process.kill()
@@ -113,14 +121,21 @@ class _Hand(Generic[_Job]):
         self.connection.close()
 
 
-def _serve(connection: Any, work: Callable[[Any], object]) -> None:
+def _serve(connection: Any, unsent: ctypes.c_int, work: Callable[[Any], object]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle.
     end_with_parent()
     try:
         connection.send(True)
         while True:
-            for job in connection.recv():
-                connection.send(work(job))
+            jobs = deque(connection.recv())
+            while jobs:
+                results: list[object] = []
+                due = time.monotonic() + _REPORT_SECONDS
+                while jobs and not (results and time.monotonic() > due):
+                    unsent.value = len(results)
+                    results.append(work(jobs.popleft()))
+                unsent.value = 0
+                connection.send(results)
     except (EOFError, ConnectionError):
         return
 

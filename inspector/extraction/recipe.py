@@ -55,7 +55,7 @@ class Recipe:
 
         recipe = cls(text, *read_recipe(text))
         try:
-            if check_filter:
+            if check_filter and recipe.filter:
                 _ = recipe.script
         except InspectorError as error:
             line, column = line_and_column(recipe.filter, error.span.start if error.span else 0)

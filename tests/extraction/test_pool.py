@@ -27,6 +27,14 @@ def test_a_crash_costs_only_its_own_job():
     assert multiprocessing.active_children() == []
 
 
+def test_a_hang_is_not_blamed_on_the_quick_jobs_before_it():
+    jobs = [partial(str, number) for number in range(100)]
+    jobs[1] = partial(time.sleep, 100)
+    results = dict(run_in_pool(call, jobs, 2))
+    assert results.pop(jobs[1]) == Lost(timed_out=True)
+    assert sorted(map(int, results.values())) == [0, *range(2, 100)]
+
+
 def test_closing_the_iterator_ends_the_processes():
     results = run_in_pool(time.sleep, [0, 100, 100], 200)
     assert next(results) == (0, None)
