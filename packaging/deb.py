@@ -14,6 +14,7 @@ Architecture: {architecture}
 Maintainer: Scrape Inspector developers
 Installed-Size: {kibibytes}
 Depends: {depends}
+Suggests: fonts-noto-cjk
 Section: devel
 Priority: optional
 Description: {summary}
