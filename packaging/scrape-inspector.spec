@@ -9,13 +9,15 @@ sys.path.insert(0, SPECPATH)
 from dependencies import foreign_modules
 from product import BUILD, NAME, NOTICES, ROOT, SUMMARY, TITLE, VERSION
 
+UNUSED = ["PySide6.QtDBus", "PySide6.QtNetwork", "curses", "readline", "sqlite3", "tkinter"]
+
 analysis = Analysis(
     [str(ROOT / "inspector" / "__main__.py")],
     pathex=[str(ROOT)],
     hiddenimports=collect_submodules("inspector"),  # Commands and the worker's jobs are imported by name.
     datas=[(str(ROOT / "resources"), "inspector/_resources")],
     hookspath=[str(ROOT / "packaging" / "hooks")],
-    excludes=[*foreign_modules(), "PySide6.QtNetwork", "curses", "readline", "sqlite3", "tkinter"],
+    excludes=[*foreign_modules(), *UNUSED],
 )
 # The window is in English and draws without OpenGL.
 analysis.datas = [entry for entry in analysis.datas if Path(entry[0]).suffix != ".qm"]
