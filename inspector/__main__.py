@@ -1,6 +1,7 @@
 """Runs a command if the first argument names one, and otherwise opens the window."""
 
 import argparse
+import gc
 import sys
 
 from inspector import __version__
@@ -15,9 +16,7 @@ def main() -> int:
 
         multiprocessing.freeze_support()  # In a frozen program the worker starts here too.
     if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
-        from inspector.cli.app import run_command
-
-        return run_command(sys.argv[1], sys.argv[2:])
+        return _run_command(sys.argv[1], sys.argv[2:])
     options = _window_arguments().parse_args()
     from inspector.ui.launch import open_window
 
@@ -25,6 +24,15 @@ def main() -> int:
         return open_window(options)
     except InspectorError as error:
         return refuse(error)
+
+
+def _run_command(name: str, arguments: list[str]) -> int:
+    from inspector.cli.app import run_command
+
+    gc.set_threshold(200_000)  # Imports and results make many objects, and hardly any garbage.
+    status = run_command(name, arguments)
+    gc.freeze()  # Or Python would visit them all on its way out.
+    return status
 
 
 def _window_arguments() -> argparse.ArgumentParser:

@@ -9,9 +9,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from inspector.errors import InspectorError
 from inspector.loading.decoding import decode
 from inspector.parsing.collector import collector_paused
-from inspector.parsing.events import Events, link_events
-from inspector.parsing.tokens import Tokens, scan
-from inspector.parsing.tree import COMMENT, ELEMENT, PARSERS, Tree
 
 if TYPE_CHECKING:
     from parsel import Selector
@@ -20,6 +17,9 @@ if TYPE_CHECKING:
     from inspector.content.snippets import Snippets
     from inspector.content.text import PlainText
     from inspector.loading.response import Response
+    from inspector.parsing.events import Events
+    from inspector.parsing.tokens import Tokens
+    from inspector.parsing.tree import Tree
 
 _Stage = TypeVar("_Stage")
 
@@ -61,14 +61,18 @@ class Page:
         return built
 
     @cached_property
-    def tokens(self) -> Tokens:
+    def tokens(self) -> "Tokens":
+        from inspector.parsing.tokens import scan
+
         return scan(self.source)
 
-    def tree(self, parser: str = "lxml") -> Tree:
+    def tree(self, parser: str = "lxml") -> "Tree":
         """Return the tree that Scrapy queries, or with `browser` the one that DevTools shows."""
         return self.stage(parser, lambda: self._build_tree(parser))
 
-    def _build_tree(self, parser: str) -> Tree:
+    def _build_tree(self, parser: str) -> "Tree":
+        from inspector.parsing.tree import PARSERS
+
         if parser == "lxml":
             from inspector.parsing.lxml_tree import build_lxml_tree
 
@@ -79,8 +83,10 @@ class Page:
             return build_browser_tree(self.source)
         raise InspectorError(f"Unknown parser {parser!r}. Choose {' or '.join(PARSERS)}.")
 
-    def events(self, parser: str = "lxml") -> Events:
+    def events(self, parser: str = "lxml") -> "Events":
         """Return the events, with their spans and their tag paths in one parser's tree."""
+        from inspector.parsing.events import link_events
+
         return self.stage(("events", parser), lambda: link_events(self.tokens, self.tree(parser)))
 
     def outline(self, parser: str = "lxml") -> "Outline":
@@ -136,6 +142,7 @@ class Page:
     @cached_property
     def _twins(self) -> tuple[dict[Any, int], dict[int, Any]]:
         from inspector.parsing.lxml_tree import top_level
+        from inspector.parsing.tree import COMMENT, ELEMENT
 
         roots = [] if self.is_json else top_level(self.selector.root)
         elements = [element for root in roots for element in root.iter()]

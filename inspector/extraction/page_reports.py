@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import median_high, median_low
 from typing import NamedTuple
 
@@ -62,7 +63,7 @@ class PageReport:
     def has_records(self) -> bool:
         return any(counts.records for counts in self.components.values())
 
-    @property
+    @cached_property
     def faults(self) -> list[str]:
         """What fails the check: the page is unreadable, yields no record, or lacks a required field."""
         if self.error:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 from urllib.parse import urljoin, urlsplit
@@ -10,7 +10,6 @@ from urllib.parse import urljoin, urlsplit
 from inspector.content.element_text import readable_text
 from inspector.errors import InspectorError
 from inspector.extraction.definitions import Component, Field
-from inspector.extraction.hits import locate
 from inspector.extraction.numbers import first_number
 from inspector.extraction.query import MARKUP_KINDS
 from inspector.extraction.running import Hit, run
@@ -32,33 +31,43 @@ def recipe_table(page: Page, name: str, component: Component) -> Table:
         columns = {key: _column(page, records, field) for key, field in component.fields.items()}
     except StepError as error:
         raise InspectorError(f"`components.{name}`: {error.message}") from error
-    return Table(name, len(records), Spans(lambda: (locate(page, hit) for hit in records)), columns)
+    return Table(name, len(records), Spans(partial(_record_spans, page, records)), columns)
 
 
 def hit_text(hit: Hit) -> str:
     """Return a hit as a text field has it: trimmed, and for an element its readable text."""
+    if isinstance(root := hit.selector.root, str):
+        return root.strip()
     if (element := hit.element) is not None:
         return (readable_text(element) if isinstance(element.tag, str) else element.text or "").strip()
     value = hit.value
-    return value.strip() if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _column(page: Page, records: list[Hit], field: Field) -> Column:
-    read, is_list = partial(_READERS[field.type], page, field), field.is_list
+    read, is_list = _READERS[field.type], field.is_list
     absent = False if field.type == "boolean" else None
     values: list[Any] = []
     counts, unreadable = [], set()
-    for row, record in enumerate(records):
-        hits = _hits(field, record)
-        counts.append(len(hits or ()))
-        found = list(map(read, hits if is_list else hits[:1])) if hits else []
-        if hits is None or _UNREADABLE in found:
+
+    def read_or_note(hit: Hit, row: int) -> object:
+        if (value := read(page, field, hit)) is _UNREADABLE:
             unreadable.add(row)
-            found = [None if value is _UNREADABLE else value for value in found]
-        values.append(found if is_list else found[0] if found else absent)
+            return None
+        return value
+
+    for row, record in enumerate(records):
+        if (hits := _hits(field, record)) is None:
+            hits = []
+            unreadable.add(row)
+        counts.append(len(hits))
+        if is_list:
+            values.append([read_or_note(hit, row) for hit in hits])
+        else:
+            values.append(read_or_note(hits[0], row) if hits else absent)
     cells = Cells(values, counts, unreadable)
     # Spans run the query again: keeping every hit for them would slow a crawl down.
-    return Column(lambda: cells, Spans(lambda: (_span(page, field, hit) for hit in records)), many=is_list)
+    return Column(lambda: cells, Spans(partial(_field_spans, page, field, records)), many=is_list)
 
 
 def _hits(field: Field, record: Hit) -> list[Hit] | None:
@@ -69,10 +78,19 @@ def _hits(field: Field, record: Hit) -> list[Hit] | None:
         return None
 
 
-def _span(page: Page, field: Field, record: Hit) -> Span | None:
-    hits = _hits(field, record) or []
-    spans = [span for hit in (hits if field.is_list else hits[:1]) if (span := locate(page, hit))]
-    return Span(min(spans).start, max(span.end for span in spans)) if spans else None
+def _record_spans(page: Page, records: list[Hit]) -> Iterator[Span | None]:
+    from inspector.extraction.hits import locate  # A crawl never waits for the tokenizer to load.
+
+    return (locate(page, record) for record in records)
+
+
+def _field_spans(page: Page, field: Field, records: list[Hit]) -> Iterator[Span | None]:
+    from inspector.extraction.hits import locate
+
+    for record in records:
+        hits = _hits(field, record) or []
+        spans = [span for hit in (hits if field.is_list else hits[:1]) if (span := locate(page, hit))]
+        yield Span(min(spans).start, max(span.end for span in spans)) if spans else None
 
 
 def _number(page: Page, field: Field, hit: Hit) -> object:

@@ -17,6 +17,7 @@ _SIGNATURES = {
     "a tar archive": rb".{257}ustar(\x00|  \x00)",
     "UTF-32, which no browser reads": rb"\xff\xfe\x00\x00|\x00\x00\xfe\xff",
 }
+_ANY_SIGNATURE = re.compile(b"|".join(_SIGNATURES.values()), re.DOTALL)
 _UNMARKED_UTF16 = {"utf-16-le": rb"(\s\x00)*[<{\[]\x00.\x00", "utf-16-be": rb"(\x00\s)*\x00[<{\[]\x00."}
 _MARKUP = re.compile(rb"\s*<[!?a-zA-Z]")
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\f\r\x1b"))
@@ -25,9 +26,8 @@ _CONTROLS = bytes(set(range(32)) - set(b"\t\n\f\r\x1b"))
 def binary_kind(data: bytes) -> str | None:
     """Return what `data` is, unless it is text."""
     head = data[:HEAD_SIZE]
-    for kind, signature in _SIGNATURES.items():
-        if re.match(signature, head, re.DOTALL):
-            return kind
+    if _ANY_SIGNATURE.match(head):
+        return next(kind for kind, signature in _SIGNATURES.items() if re.match(signature, head, re.DOTALL))
     if _MARKUP.match(head) or read_bom(head)[0] or unmarked_utf16(head):
         return None
     controls = len(head) - len(head.translate(None, _CONTROLS))

@@ -29,6 +29,7 @@ class Format(NamedTuple):
     is_single: bool = True
 
 
+_FLAGS = re.DOTALL | re.IGNORECASE
 PLAIN = Format("page", b"", read_plain)
 _HAR = rb'\s*\{\s*"log"\s*:\s*\{.*"(creator|startedDateTime|request)"\s*:'
 _MHTML = rb"(?=[\w-]+:)([^\r\n]+\r?\n)*?Content-Type:\s*multipart/related"
@@ -42,7 +43,7 @@ _FORMATS = (
 
 
 def format_of(stored: Stored) -> Format:
-    return next(each for each in _FORMATS if re.match(each.start, stored.head, re.DOTALL | re.IGNORECASE))
+    return next(each for each in _FORMATS if re.match(each.start, stored.head, _FLAGS))
 
 
 def open_stored(stored: Stored) -> Capture:

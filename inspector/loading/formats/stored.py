@@ -1,5 +1,6 @@
 """A file or a pipe that is about to be read, and enough of its start to tell its format by."""
 
+import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,12 +39,12 @@ class Stored:
     def read(self, limit: Limit) -> Unpacked:
         """Return the whole content, decompressed. This can be done once."""
         if self.path:
-            limit.check(self.path.stat().st_size)
+            limit.check(os.fstat(self.file.fileno()).st_size)
         return unpack(chain([self._start], chunks_of(self.file)), self.coding, limit)
 
 
 @contextmanager
 def stored_at(path: Path, progress: Progress = ignore_progress) -> Iterator[Stored]:
     with path.open("rb") as file:
-        is_regular = stat.S_ISREG(path.stat().st_mode)
+        is_regular = stat.S_ISREG(os.fstat(file.fileno()).st_mode)
         yield Stored(file, str(path), path.absolute() if is_regular else None, progress)
