@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QStandardPaths, QTimer
+from PySide6.QtCore import QEvent, QLoggingCategory, QObject, QStandardPaths, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
@@ -30,6 +30,7 @@ def open_window(options: Namespace) -> int:
             raise InspectorError("There is no display for the window. The commands need none: see --help.")
         # That platform warns of each thing that it lacks.
         os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_LOGGING_RULES": "default.warning=false"}
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")  # It names each font that lacks a script.
     application = QApplication(["scrape-inspector"])
     application.setApplicationName("scrape-inspector")
     application.setApplicationVersion(__version__)

@@ -10,7 +10,7 @@ from tests.benchmarks.measuring import in_own_process, medians
 
 _RUNS = 3
 
-os.environ.setdefault("QT_LOGGING_RULES", "*.warning=false")  # Of missing fonts, by the hundred.
+os.environ.setdefault("QT_LOGGING_RULES", "qt.text.font.db=false")  # Of missing fonts, by the hundred.
 if not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 

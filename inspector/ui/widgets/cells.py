@@ -1,17 +1,16 @@
 """What a table cell holds, and how it is drawn: pieces of text in different inks, some of them badges."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
+from PySide6.QtWidgets import QWidget
 
 from inspector.ui.theme import colour
 
 _PADDING = 4  # Pixels.
-_LEFT = int(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft) | Qt.TextFlag.TextSingleLine
-_CENTRE = int(Qt.AlignmentFlag.AlignCenter)
-_LEFT_TO_RIGHT = "\u200e"
 
 
 class Piece(NamedTuple):
@@ -47,56 +46,63 @@ def badge(text: str, ink: str = "dim") -> Piece:
     return Piece(text, ink, is_badge=True)
 
 
-def draw_cell(painter: QPainter, area: QRect, cell: Cell) -> None:
-    metrics = painter.fontMetrics()
-    widths = [metrics.horizontalAdvance(piece.text) + 3 * _PADDING * piece.is_badge for piece in cell.pieces]
-    x, right = area.left() + _PADDING + cell.indent, area.right() - _PADDING + 2
-    if cell.is_open is not None:
-        _draw_arrow(
-            painter, QPointF(x - area.height() / 3, area.center().y() + 1), area.height() / 6, cell.is_open
-        )
-    if cell.to_right:
-        x = max(x, right - sum(widths))
-    reserved = sum(width for piece, width in zip(cell.pieces, widths, strict=True) if piece.is_badge)
-    reserved = min(reserved, (right - x) * 3 // 5)
-    for piece, width in zip(cell.pieces, widths, strict=True):
-        painter.setPen(colour(piece.ink))
-        if piece.is_badge:
-            reserved = max(0, reserved - width)
-            if x + width - _PADDING <= right:
-                _draw_badge(
-                    painter, QRectF(x + _PADDING, area.top() + 2, width - _PADDING, area.height() - 4), piece
-                )
-                x += width
-            continue
-        text, room = piece.text, right - x - reserved
-        if width > room:
-            if room < 2 * area.height() and piece is not cell.pieces[0]:
-                continue  # A letter or two would say nothing.
-            mode = Qt.TextElideMode.ElideLeft if cell.keeps_end else Qt.TextElideMode.ElideRight
-            text = metrics.elidedText(text, mode, room)
-            width = metrics.horizontalAdvance(text)
-        painter.drawText(QRect(x, area.top(), width + 2, area.height()), _LEFT, _LEFT_TO_RIGHT + text)
-        x += width
+class CellPainter(QPainter):
+    """Draws the cells of one repaint. It measures each text once, since most come up again and again."""
+
+    def __init__(self, surface: QWidget) -> None:
+        super().__init__(surface)
+        self.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        self._metrics = metrics = self.fontMetrics()
+        self._width = cache(metrics.horizontalAdvance)
+        self._below_middle = (metrics.ascent() - metrics.descent()) / 2
+
+    def draw_cell(self, area: QRect, cell: Cell) -> None:
+        pieces = [piece for piece in cell.pieces if piece.text]
+        widths = [self._width(piece.text) + 3 * _PADDING * piece.is_badge for piece in pieces]
+        top, height = area.top(), area.height()
+        x, right = area.left() + _PADDING + cell.indent, area.right() - _PADDING + 2
+        baseline = int(top + height / 2 + self._below_middle)
+        if cell.is_open is not None:
+            self._draw_arrow(QPointF(x - height / 3, top + height / 2), height / 6, cell.is_open)
+        if cell.to_right:
+            x = max(x, right - sum(widths))
+        reserved = sum(width for piece, width in zip(pieces, widths, strict=True) if piece.is_badge)
+        reserved = min(reserved, (right - x) * 3 // 5)
+        for piece, width in zip(pieces, widths, strict=True):
+            text, room = piece.text, right - x - reserved
+            if piece.is_badge:
+                reserved = max(0, reserved - width)
+                if x + width - _PADDING > right:
+                    continue
+                self._draw_badge(QRectF(x + _PADDING, top + 2, width - _PADDING, height - 4), piece.ink)
+            elif width > room:
+                if room < 2 * height and piece is not pieces[0]:
+                    continue  # A letter or two would say nothing.
+                mode = Qt.TextElideMode.ElideLeft if cell.keeps_end else Qt.TextElideMode.ElideRight
+                text = self._metrics.elidedText(text, mode, room)
+                width = self._width(text)
+            self.setPen(colour(piece.ink))
+            self.drawText(x + 2 * _PADDING * piece.is_badge, baseline, text)
+            x += width
+
+    def _draw_badge(self, area: QRectF, ink: str) -> None:
+        tint, shape = colour(ink).toRgb(), QPainterPath()
+        tint.setAlpha(24)
+        shape.addRoundedRect(area, 4, 4)
+        self._fill_smoothly(shape, tint)
+
+    def _draw_arrow(self, centre: QPointF, size: float, is_open: bool) -> None:
+        self._fill_smoothly(_arrow(size, is_open).translated(centre), colour("dim"))
+
+    def _fill_smoothly(self, shape: QPainterPath, fill: QColor) -> None:
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.fillPath(shape, fill)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing, False)
 
 
-def _draw_badge(painter: QPainter, area: QRectF, piece: Piece) -> None:
-    tint = colour(piece.ink).toRgb()
-    tint.setAlpha(24)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(tint)
-    painter.drawRoundedRect(area, 4, 4)
-    painter.restore()
-    painter.drawText(area, _CENTRE, piece.text)
-
-
-def _draw_arrow(painter: QPainter, centre: QPointF, size: float, is_open: bool) -> None:
+@cache
+def _arrow(size: float, is_open: bool) -> QPainterPath:
     corners = [(-1, -0.5), (1, -0.5), (0, 0.8)] if is_open else [(-0.5, -1), (-0.5, 1), (0.8, 0)]
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(colour("dim"))
-    painter.drawPolygon(QPolygonF([centre + QPointF(x, y) * size for x, y in corners]))
-    painter.restore()
+    shape = QPainterPath()
+    shape.addPolygon(QPolygonF([QPointF(x, y) * size for x, y in corners]))
+    return shape

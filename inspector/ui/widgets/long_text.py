@@ -174,6 +174,7 @@ class LongText(QPlainTextEdit):
         self.chosen.emit(span)
 
     def _feed(self) -> Iterator[None]:
+        self.setCenterOnScroll(True)  # Or Qt lays out the last rows of each slice, and loads their fonts.
         while self.is_filling:
             cursor = QTextCursor(self.document())
             cursor.movePosition(QTextCursor.MoveOperation.End)
@@ -186,6 +187,7 @@ class LongText(QPlainTextEdit):
                 self._when_fed(*self._wanted)
             if self.is_filling:
                 yield
+        self.setCenterOnScroll(False)
         self.ticks.refresh()
 
     def _when_fed(self, offset: int, move: Callable[[], None]) -> None:

@@ -9,21 +9,20 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QRect,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QApplication,
     QFrame,
     QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
 )
 
 from inspector.ui.theme import colour
-from inspector.ui.widgets.cells import Cell, draw_cell
+from inspector.ui.widgets.cells import Cell, CellPainter
 from inspector.ui.widgets.controls import tooltip
 from inspector.ui.widgets.scrolling import TickBar, paint_placeholder
 
@@ -58,30 +57,6 @@ class _Model(QAbstractTableModel):
         return header if role in _TEXT_ROLES else tooltip(header) if role == _TIP_ROLE else None
 
 
-class _Painter(QStyledItemDelegate):
-    def __init__(self, table: "Table") -> None:
-        super().__init__(table)
-        self._table = table
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        table, area, row, column = self._table, option.rect, index.row(), index.column()
-        cell, is_match = table.cell(row, column), table.is_match(row)
-        if ground := "selection" if row in table.selected else cell.ground or ("match" if is_match else None):
-            painter.fillRect(area, colour(ground))
-        if is_match and column == 0:
-            painter.fillRect(area.x(), area.y() + 1, _MATCH_BAR, area.height() - 2, colour("match_line"))
-        if row == table.current_row and row in table.selected:
-            painter.setPen(colour("accent" if table.hasFocus() else "dim"))
-            if not table.by_cell:
-                painter.drawLine(area.topLeft(), area.topRight())
-                painter.drawLine(area.bottomLeft(), area.bottomRight())
-            elif column == table.currentIndex().column():
-                painter.drawRect(area.adjusted(0, 0, -1, -1))
-        painter.setOpacity(0.45 if table.is_dimmed else 1)
-        draw_cell(painter, area, cell)
-        painter.setOpacity(1)
-
-
 class Table(QTableView):
     chosen = Signal(int, int)
     """The user went to a row and column."""
@@ -107,7 +82,6 @@ class Table(QTableView):
         self.ticks = TickBar()
         self.setAccessibleName(name)
         self.setModel(self._model)
-        self.setItemDelegate(_Painter(self))
         self.setVerticalScrollBar(self.ticks)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -165,6 +139,10 @@ class Table(QTableView):
                 self.bring_into_view(row)
         self.viewport().update()
 
+    def rows_in_view(self) -> range:
+        first = max(0, self.rowAt(0))
+        return range(first, min(self.count, first + self.viewport().height() // self._row_height + 1))
+
     def bring_into_view(self, row: int) -> None:
         if not self.ticks.value() <= row < self.ticks.value() + self.ticks.pageStep():
             self.ticks.setValue(row - self.ticks.pageStep() // 3)
@@ -208,13 +186,45 @@ class Table(QTableView):
             self._follow_font()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
+        """Qt's own painting would call back into Python several times for each cell."""
         if not self.count:
             paint_placeholder(self, self.placeholder)
+            return
+        area, height = event.rect(), self._row_height
+        columns = [
+            (column, left, width)
+            for column in range(len(self.headers))
+            for left, width in [(self.columnViewportPosition(column), self.columnWidth(column))]
+            if width and left <= area.right() and area.left() < left + width
+        ]
+        with (painter := CellPainter(self.viewport())):
+            for row in self.rows_in_view():
+                top, is_match = self.rowViewportPosition(row), self.is_match(row)
+                if top <= area.bottom() and area.top() < top + height:
+                    for column, left, width in columns:
+                        self._paint_cell(painter, QRect(left, top, width, height), row, column, is_match)
+
+    def _paint_cell(self, painter: CellPainter, area: QRect, row: int, column: int, is_match: bool) -> None:
+        cell, is_selected = self.cell(row, column), row in self.selected
+        if ground := "selection" if is_selected else cell.ground or ("match" if is_match else None):
+            painter.fillRect(area, colour(ground))
+        if is_match and column == 0:
+            painter.fillRect(area.x(), area.y() + 1, _MATCH_BAR, area.height() - 2, colour("match_line"))
+        if is_selected and row == self.current_row:
+            painter.setPen(colour("accent" if self.hasFocus() else "dim"))
+            if not self.by_cell:
+                painter.drawLine(area.topLeft(), area.topRight())
+                painter.drawLine(area.bottomLeft(), area.bottomRight())
+            elif column == self.currentIndex().column():
+                painter.drawRect(area.adjusted(0, 0, -1, -1))
+        painter.setOpacity(0.45 if self.is_dimmed else 1)
+        painter.draw_cell(area, cell)
+        painter.setOpacity(1)
 
     def _follow_font(self) -> None:
+        self._row_height = self.fontMetrics().height() + 4
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 4)
+        self.verticalHeader().setDefaultSectionSize(self._row_height)
         header, modes = self.horizontalHeader(), QHeaderView.ResizeMode
         for column, width in enumerate(self._widths):
             header.setSectionResizeMode(column, modes.Interactive if width else modes.Stretch)

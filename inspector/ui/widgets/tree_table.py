@@ -102,8 +102,7 @@ class TreeTable(Table):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if folding := self.folding:
-            first = max(0, self.rowAt(0))
-            keys = folding.keys[first : first + self.ticks.pageStep() + 2]
+            keys = list(map(self.key, self.rows_in_view()))
             depths = [len(folding.ancestors(key)) for key in keys]
             arrow, least = self.fontMetrics().height() * 4 // 5, min(depths, default=0)
             step = min(arrow, 0.3 * self.columnWidth(0) / max(1, max(depths, default=0) - least))
