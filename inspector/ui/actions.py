@@ -40,14 +40,12 @@ def menus(window: "Window") -> list[Menu]:
     bench, files, panes, docks = window.bench, window.files, window.panes, window.docks
     state, draft, building = bench.state, bench.draft, bench.building
     four = (panes.source, panes.events, panes.tree, panes.text)
-    panels = {
+    panels = {  # On X11, a line edit keeps Ctrl+E and Ctrl+U for itself.
         "Tags": "Ctrl+T",
         "Find value": "Ctrl+Shift+F",
         "Filter": "Ctrl+J",
         "Query": "Ctrl+K",
-        "Recipe": "Ctrl+E",
-    }
-    panels |= {
+        "Recipe": "Ctrl+Shift+R",
         "Records": "Ctrl+D",
         "Details": "Ctrl+I",
         "Problems": "Ctrl+P",
@@ -58,7 +56,7 @@ def menus(window: "Window") -> list[Menu]:
     file: list[Command | Menu | None] = [
         Command("&Open…", files.open_page, _Key.Open, "open"),
         Command("Open &folder…", files.open_folder, "Ctrl+Shift+O"),
-        Command("Open &URL…", files.open_url, "Ctrl+U"),
+        Command("Open &URL…", files.open_url, "Ctrl+Shift+L"),
         Command("Type a &location", window.toolbar.edit_location, "Ctrl+L"),
         Menu("Open &recent", partial(_fill_recent, window)),
         Command("Open the sa&mple", files.open_sample),

@@ -99,7 +99,7 @@ class Docks:
     def focus(self, title: str) -> None:
         self.bring_forward(title)
         if panel := self.by_title[title].widget():
-            panel.setFocus()
+            panel.setFocus(Qt.FocusReason.ShortcutFocusReason)  # For which a line edit selects its text.
 
     def set_unlocked(self, is_unlocked: bool) -> None:
         self.is_unlocked = is_unlocked

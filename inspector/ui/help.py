@@ -2,10 +2,20 @@
 
 import platform
 from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl, qVersion
-from PySide6.QtGui import QAction, QKeySequence, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextTable
+from PySide6.QtCore import QSize, Qt, QUrl, qVersion
+from PySide6.QtGui import (
+    QAction,
+    QKeySequence,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextFrameFormat,
+    QTextTable,
+    QTextTableCellFormat,
+)
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QListWidget, QTextBrowser, QWidget
 
 from inspector import __version__
@@ -49,8 +59,10 @@ def versions() -> str:
 
 
 class Manual(QDialog):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+    """It has no parent, or it would stay on top of the window that it describes."""
+
+    def __init__(self, size: QSize) -> None:
+        super().__init__(f=Qt.WindowType.Window)
         self.setWindowTitle("Scrape Inspector manual")
         self.contents = QListWidget()
         self.contents.setAccessibleName("Pages of the manual")
@@ -63,7 +75,7 @@ class Manual(QDialog):
         self.page.setAccessibleName("Manual")
         self.page.document().setDocumentMargin(16)
         self.setLayout(row(self.contents, self.page, margin=6))
-        self.resize(self.screen().availableSize().boundedTo(parent.size()) * 0.85)
+        self.resize(size)
         self.contents.currentRowChanged.connect(self._show)
         self.page.anchorClicked.connect(self._follow)
 
@@ -71,6 +83,7 @@ class Manual(QDialog):
         self.contents.setCurrentRow(MANUAL.index(name))
         self.show()
         self.raise_()
+        self.activateWindow()
 
     def _follow(self, url: QUrl) -> None:
         """Go to a page of the manual, and to a heading there. Nothing else is opened."""
@@ -92,10 +105,7 @@ class Manual(QDialog):
         document = self.page.document()
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
-                table = frame.format()
-                table.setCellPadding(4)
-                table.setBorderBrush(colour("border"))
-                frame.setFormat(table)
+                _rule(frame)
         block = document.firstBlock()
         while block.isValid():
             _style(QTextCursor(block))
@@ -104,6 +114,22 @@ class Manual(QDialog):
 
 def _path(name: str) -> Path:
     return RESOURCES / "docs" / f"{name}.md"
+
+
+def _rule(table: QTextTable) -> None:
+    """Draw a line under each row, and no others."""
+    look, lined = table.format(), QTextTableCellFormat()
+    look.setCellPadding(4)
+    look.setCellSpacing(0)
+    look.setBorder(0)
+    look.setBorderCollapse(True)
+    look.setBottomMargin(10)
+    table.setFormat(look)
+    lined.setBottomBorder(1)
+    lined.setBottomBorderBrush(colour("border"))
+    lined.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+    for place in product(range(table.rows()), range(table.columns())):
+        table.cellAt(*place).setFormat(lined)
 
 
 def _style(cursor: QTextCursor) -> None:
@@ -118,6 +144,7 @@ def _style(cursor: QTextCursor) -> None:
     cursor.mergeBlockFormat(block)
     fixed.setFontFamilies(code_font().families())
     fixed.setFontPointSize(cursor.document().defaultFont().pointSizeF())
+    fixed.setBackground(colour("window"))
     start = cursor.position()
     for part in cursor.block().textFormats():
         if part.format.fontFixedPitch() or part.format.fontFamilies():

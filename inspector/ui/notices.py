@@ -1,4 +1,4 @@
-"""The two banners above the panes: errors, and the page's health."""
+"""The banners above the panes: errors, the page's health, and a recipe that was put aside."""
 
 import traceback
 from collections.abc import Callable
@@ -17,11 +17,14 @@ class Notices:
     def __init__(self, bench: Workbench) -> None:
         self.errors = Banner("Error", is_loud=True)
         self.health = Banner("Page health", is_loud=False)
+        self.displaced = Banner("Unsaved recipe", is_loud=False)
         self._bench = bench
         self._ends_with_page = False
         bench.state.complained.connect(self.report)
         bench.opener.result.changed.connect(self._on_opening)
         bench.diagnosis.health.changed.connect(self._on_health)
+        bench.draft.displaced.connect(self._on_displaced)
+        bench.draft.recipe_changed.connect(self.displaced.hide)
         for background in bench.backgrounds:
             background.faulted.connect(self.report)
 
@@ -40,6 +43,11 @@ class Notices:
     def _on_opening(self) -> None:
         if self._ends_with_page and self._bench.opener.result.error is None:
             self.errors.hide()
+
+    def _on_displaced(self) -> None:
+        self.displaced.show_message(
+            "The recipe before this one was not saved.", {"Bring it back": self._bench.draft.undo}
+        )
 
     def _on_health(self) -> None:
         findings = sorted(

@@ -35,7 +35,7 @@ def revealed(text: str) -> str:
 def _picture(character: str) -> str:
     if character < " ":
         return chr(0x2400 + ord(character))
-    return "°" if character.isspace() else "¤"
+    return "␣" if character.isspace() else "¤"
 
 
 class Rows:

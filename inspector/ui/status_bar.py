@@ -71,6 +71,8 @@ class StatusBar(QStatusBar):
         if state.document and selection.caret is not None:
             place = "line {:,}, column {:,}".format(*state.document.lines.locate(selection.caret))
         self.place.say(place, "text")
+        if layout := self.layout():
+            layout.activate()  # The crumbs get the room that the other labels leave.
         self._show_crumbs()
 
     def _show_crumbs(self) -> None:

@@ -1,7 +1,6 @@
 """The window: puts the parts together, and keeps its layout and looks."""
 
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
@@ -42,6 +41,7 @@ class Window(QMainWindow):
         self._settings, self._settings_path = settings, settings_path
         self._saving = after_pause(self, _SAVE_DELAY, self._save)
         self._save_has_failed = False
+        self.manual: Manual | None = None
         self.bench = bench = Workbench(self, settings)
         bench.draft.restore()
         self.notices = Notices(bench)
@@ -56,7 +56,8 @@ class Window(QMainWindow):
             self.commands |= build_menu(self.menuBar().addMenu(menu.title), menu)
         self.toolbar.lead_with(action for command, action in self.commands.items() if command.picture)
 
-        centre, layout = QWidget(), column(self.notices.errors, self.notices.health, self.panes)
+        notices = self.notices
+        centre, layout = QWidget(), column(notices.errors, notices.displaced, notices.health, self.panes)
         layout.setStretchFactor(self.panes, 1)
         centre.setLayout(layout)
         self.setCentralWidget(centre)
@@ -73,11 +74,8 @@ class Window(QMainWindow):
         is_typing = self.docks.scratch.pause.isActive() or self.docks.find_value.pause.isActive()
         return self.bench.is_idle and not is_filling and not is_typing
 
-    @cached_property
-    def manual(self) -> Manual:
-        return Manual(self)
-
     def open_manual(self, name: str) -> None:
+        self.manual = self.manual or Manual(self.size() * 0.85)
         self.manual.open_at(name)
 
     def open_scratch(self) -> None:
@@ -128,6 +126,8 @@ class Window(QMainWindow):
         self.docks.scratch.pause.stop()
         self.docks.find_value.pause.stop()
         self.bench.close()
+        if self.manual:
+            self.manual.close()
         event.accept()
 
     def _connect(self) -> None:

@@ -20,6 +20,12 @@ class Comparison(NamedTuple):
     """For each parser, the nodes that differ, and whether that is harmless."""
 
 
+class Explained(NamedTuple):
+    explanation: Explanation
+    is_pressing: bool
+    """Whether the query finds nothing, not what is expected, or something else in a browser."""
+
+
 class Trouble(NamedTuple):
     """A component, or one of its fields, that finds nothing or that the trees disagree on."""
 
@@ -62,14 +68,13 @@ def compare_trees(desk: Desk) -> Comparison:
     return found
 
 
-def explain_query(
-    desk: Desk, query: Query, within: Query, expected: Sequence[str], is_wanted: bool
-) -> Explanation | None:
-    """Explain a query if the user asked, or else if it finds nothing or the trees disagree on it."""
+def explain_query(desk: Desk, query: Query, within: Query, expected: Sequence[str]) -> Explained:
     page = desk.page
-    if is_wanted or expected or _finds_nothing(page, query, within) or trees_disagree(page, query, within):
-        return explain(page, query, within, expected)
-    return None
+    explanation = explain(page, query, within, expected)
+    is_pressing = bool(explanation.causes) and (
+        bool(expected) or _finds_nothing(page, query, within) or trees_disagree(page, query, within)
+    )
+    return Explained(explanation, is_pressing)
 
 
 def recipe_troubles(desk: Desk, recipe: Recipe, compares: bool) -> list[Trouble]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
+from operator import sub
 from time import monotonic
 from typing import NamedTuple
 
@@ -22,6 +24,7 @@ class Document:
     content: PageBytes
     decoded: Decoded
     lines: Lines
+    longest_line: int
     is_json: bool
     index: int | None = None
     """Which page of a capture it is."""
@@ -72,4 +75,6 @@ def open_listed(desk: Desk, source: str, index: int, encoding: str | None) -> Do
 
 def decode_document(desk: Desk, content: PageBytes, index: int | None = None) -> Document:
     page = Page.of(*content)
-    return Document(content, page.decoded, Lines(page.source), page.is_json, index)
+    lines = Lines(page.source)
+    longest_line = max(map(sub, chain(lines.starts[1:], [len(page.source)]), lines.starts))
+    return Document(content, page.decoded, lines, longest_line, page.is_json, index)

@@ -143,7 +143,7 @@ def test_help_shows_the_manual_the_shortcuts_and_the_versions(app):
     assert {path.stem for path in (RESOURCES / "docs").glob("*.md")} == set(MANUAL)
     app.command("Tutorial")
     manual = app.window.manual
-    assert "forum.html" in manual.page.toPlainText()
+    assert manual.page.toPlainText().startswith("Tutorial\n") and manual.parent() is None
     for command, words in (("Shortcuts", "Shift+F3"), ("About Scrape Inspector", "libxml2 2.")):
         app.command(command)
         assert words in app.window.findChildren(QDialog)[-1].findChild(Report).toPlainText()

@@ -134,3 +134,26 @@ def test_a_wrong_encoding_is_mended_from_the_banner(app):
     app.click(banner.choices.itemAt(0).widget())
     assert app.text.rows.text == "Crème brûlée à la française"
     assert "chosen" in app.window.toolbar.encoding.text()
+
+
+def test_a_doubtful_query_keeps_its_hits_in_front_and_flags_the_cause(app, panel):
+    app.open('<img src="blank.gif" data-src="/a.jpg"><img src="blank.gif" data-src="/b.jpg">', "lazy.html")
+    app.type_query("img::attr(src)")
+    assert panel.hits.isVisible() and panel.views.buttons[1].text() == "⚠ Why"
+
+
+def test_a_query_from_elsewhere_shows_its_hits_though_why_was_open(app, panel):
+    app.type_query("li")
+    app.click(panel.views.buttons[1])
+    app.docks.focus("Find value")
+    app.type(app.docks.find_value.value, "349.50")
+    assert "offers.price" in app.docks.find_value.query.text()
+    app.click(app.docks.find_value.use)
+    assert panel.hits.isVisible()
+
+
+def test_the_line_column_has_room_for_the_longest_line(app, panel):
+    app.open(f"<p>{'x' * 20_000}<b>far</b>\n<p>near", "long.html")
+    app.type_query("b")
+    assert cells(panel.hits, 1) == ["1:20004"]
+    assert panel.hits.columnWidth(1) > panel.hits.fontMetrics().horizontalAdvance("1:20004")

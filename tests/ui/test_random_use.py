@@ -113,8 +113,9 @@ class User:
             popup.close()
             if isinstance(popup, QMenu) and popup.actions():
                 self.dice.choice(popup.actions()).trigger()
-        for dialog in self.app.window.findChildren(QDialog):
-            dialog.close()
+        for dialog in QApplication.topLevelWidgets():
+            if isinstance(dialog, QDialog):
+                dialog.close()
 
 
 def test_random_use_raises_no_exception_and_no_warning(app, monkeypatch):

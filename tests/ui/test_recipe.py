@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
 
 from inspector import Recipe, load
+from inspector.extraction.query import Step
 from inspector.ui.panels.recipe_form import NAME, QUERY, REQUIRED, TYPE
 from inspector.ui.resources import SAMPLE_PAGE, SAMPLE_RECIPE
 from tests.ui.driver import LEFT, cells
@@ -193,3 +194,18 @@ def test_a_scratch_page_is_inspected_as_it_is_typed_and_the_file_is_untouched(ap
     app.click_entry(app.window.node_menu, "scratch")
     assert app.state.source == "<p>One <b>two</b></p>"
     assert path.read_text() == "<div><p>One <b>two</b></p></div>"
+
+
+def test_an_unsaved_recipe_that_another_displaces_can_be_brought_back(app):
+    banner = app.window.notices.displaced
+    retype(app, "title", NAME, "name")
+    app.command("New recipe")
+    assert banner.isVisible()
+    app.click(banner.choices.itemAt(0).widget())
+    assert "name" in fields(app) and banner.isHidden()
+
+
+def test_a_new_field_is_scrolled_into_view(app):
+    app.bench.building.field_from_query("post", (Step("css", "::attr(id)"),))
+    app.settle()
+    assert 0 <= app.grid.columnViewportPosition(len(app.grid.headers) - 1) < app.grid.viewport().width()

@@ -125,7 +125,7 @@ def test_copy_gives_the_original_characters(app):
 
 def test_unseen_characters_can_be_shown(app):
     app.click(app.panes.source.reveal)
-    assert "to°go" in app.source.toPlainText()
+    assert "to␣go" in app.source.toPlainText()
 
 
 def test_find_searches_the_source_and_steps_through_it(app):

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from inspector.diagnosis.findings import Place
 from inspector.ui.panels.explanation import query_label
 from inspector.ui.state.workbench import Workbench
+from inspector.ui.theme import code_font
 from inspector.ui.timers import TYPING_PAUSE, after_pause
 from inspector.ui.widgets.cells import Cell, plain
 from inspector.ui.widgets.controls import Note, button, column, counted, line_edit, one_line, row
@@ -26,9 +27,12 @@ class FindValuePanel(QWidget):
         self.use = button("Put this place's query into the Query panel", self._use, text="Use query")
         self.copy = button("Copy as parsel code", self._copy, "copy")
         self.places = Table("Places", self._cell)
-        self.places.set_columns(("Where", "Query", "Gives"), (14, 0, 16))
+        self.places.set_columns(("Where", "Gives"), (0, 0))
         self.places.copied = lambda row, _: self._place(row).code
-        self.setLayout(column(row(self.value, self.count, self.use, self.copy), self.places))
+        self.query = Note(wraps=True)
+        self.query.setFont(code_font())
+        self.query.setContentsMargins(6, 3, 6, 3)
+        self.setLayout(column(row(self.value, self.count, self.use, self.copy), self.places, self.query))
         self.setFocusProxy(self.value)
         self.pause = after_pause(self, 2 * TYPING_PAUSE, bench.diagnosis.find)
         self._show()
@@ -44,10 +48,8 @@ class FindValuePanel(QWidget):
 
     def _cell(self, row: int, column: int) -> Cell:
         place = self._place(row)
-        if column == 1:
-            return plain(one_line(query_label(place.query), 300), tip=place.code)
         text = ", ".join(repr(value)[:300] for value in place.values[:5]) if column else place.where
-        return plain(one_line(text), "good" if column else "dim", tip=text)
+        return plain(one_line(text), "good" if column else "text", tip=text)
 
     def _on_typed(self, text: str) -> None:
         self._state.remember(wanted_value=text)
@@ -58,6 +60,7 @@ class FindValuePanel(QWidget):
     def _on_chosen(self, row: int) -> None:
         self._state.use_matcher("find")
         self._state.select_source([self._place(row).span])
+        self._show_query()
 
     def _use(self) -> None:
         self._bench.querying.put(self._place(self.places.current_row).query)
@@ -78,3 +81,9 @@ class FindValuePanel(QWidget):
         self.count.say("the first " * search.is_capped + counted(count, "place") if search else "")
         self.use.setEnabled(count > 0)
         self.copy.setEnabled(count > 0)
+        self._show_query()
+
+    def _show_query(self) -> None:
+        row = self.places.current_row
+        self.query.say(one_line(query_label(self._place(row).query)) if row >= 0 else "")
+        self.query.setVisible(row >= 0)

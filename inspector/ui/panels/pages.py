@@ -53,6 +53,9 @@ class PagesPanel(QWidget):
         return Cell([Piece(one_line(entry.type or ""), "dim")], keeps_end=True)
 
     def _on_listed(self) -> None:
+        entries = self._opener.listing.entries if self._opener.listing else []
+        self.list.setColumnHidden(1, not any(entry.status for entry in entries))
+        self.list.setColumnHidden(3, len({entry.type for entry in entries}) < 2)
         self.search.clear()
         self._show()
 

@@ -69,6 +69,7 @@ class ProblemsPanel(QWidget):
         self.list.placeholder = (
             diagnosis.comparison.excuse(diagnosis.health.excuse(fine)) if self._state.document else ""
         )
+        self.list.set_width(2, self._state.position_width)
         self.list.fill(len(self.problems), keep_place=True)
         rows = (row for row, problem in enumerate(self.problems) if problem is selected)
         self.list.select(next(rows, 0 if self.problems else None))

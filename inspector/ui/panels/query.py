@@ -98,12 +98,12 @@ class QueryPanel(QWidget):
         return plain(one_line(value if value == value.strip() != "" else f'"{value}"', 300), tip=value)
 
     def _write_explanation(self) -> Iterator[Html]:
-        if explanation := self._querying.explanation.value:
-            yield from write_explanation(self.why, explanation, self._state, self._apply)
+        if explained := self._querying.explanation.value:
+            yield from write_explanation(self.why, explained.explanation, self._state, self._apply)
 
     def _apply(self, fix: Fix) -> None:
         querying = self._querying
-        self._is_why_wanted, self._applied = False, fix.query
+        self._applied = fix.query
         scope, target, is_within_new = querying.scope, querying.target, fix.within != querying.within
         if target:
             self._bench.building.set_query(*target, fix.query, fix.within if is_within_new else ())
@@ -138,8 +138,6 @@ class QueryPanel(QWidget):
 
     def _on_why_clicked(self) -> None:
         self._is_why_wanted = True
-        if self._querying.explanation.value is None:
-            self._querying.explain()
 
     def _on_hit(self, row: int) -> None:
         if found := self._querying.found.value:
@@ -154,6 +152,7 @@ class QueryPanel(QWidget):
 
     def _on_replaced(self) -> None:
         querying = self._querying
+        self._is_why_wanted = False
         self.steps.show_steps(querying.steps)
         components = self._bench.draft.recipe.components
         self.scope.offer(
@@ -171,6 +170,7 @@ class QueryPanel(QWidget):
         self.hits.placeholder = (
             "No hits." if result.value else "" if result.error else result.excuse(_PURPOSE)
         )
+        self.hits.set_width(1, self._state.position_width)
         self.hits.fill(count)
         self.views.buttons[_HITS].setText(counted(count, "hit") if result.value else "Hits")
         self.keep.setEnabled(result.value is not None)
@@ -181,9 +181,10 @@ class QueryPanel(QWidget):
         )
 
     def _on_explanation(self) -> None:
-        """An explanation comes to the front by itself, unless the user is typing what they expect."""
+        """A pressing explanation comes to the front, unless the user is typing what they expect."""
         result = self._querying.explanation
-        has_cause = result.value is not None and bool(result.value.causes)
+        explanation, is_pressing = result.value or (None, False)
+        has_cause = explanation is not None and bool(explanation.causes)
         self.why.placeholder = result.excuse(
             "If a query finds nothing or the wrong thing, the cause appears here."
         )
@@ -193,9 +194,9 @@ class QueryPanel(QWidget):
         self.views.buttons[_EXPECT].setText(f"Expect {expected:,}" if expected else "Expect")
         if self._stack.currentIndex() == _EXPECT or self._is_why_wanted:
             return
-        has_fix = result.value is not None and bool(result.value.fixes)
+        has_fix = explanation is not None and bool(explanation.fixes)
         is_fixed = self.hits.count > 0 and self._querying.query == self._applied
-        if has_cause and not is_fixed and (has_fix or not self._querying.found.error):
+        if has_cause and is_pressing and not is_fixed and (has_fix or not self._querying.found.error):
             self.views.choose(_WHY)
         elif has_cause or self.hits.count or not self._querying.query:
             self.views.choose(_HITS)

@@ -21,6 +21,7 @@ from inspector.extraction import recipe_edits as edits
 from inspector.extraction.definitions import FIELD_TYPES, Field
 from inspector.extraction.query import Query, Step
 from inspector.ui.panels.explanation import query_label
+from inspector.ui.panels.step_editor import XPATH_STARTS
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.theme import code_font, icon
 from inspector.ui.widgets.controls import one_line, tooltip
@@ -106,7 +107,7 @@ class RecipeForm(QTreeWidget):
     def change(self, part: Part, column: int, text: str) -> None:
         component, field = part
         if column == QUERY:
-            kind = "xpath" if text.startswith(("/", "./", "(/")) else self._query(part)[0].kind
+            kind = "xpath" if text.startswith(XPATH_STARTS) else self._query(part)[0].kind
             self._later(partial(self._bench.building.set_query, *part, (Step(kind, text),)))
         elif field is None:
             self._edit(lambda toml: edits.rename_component(toml, component, text.strip()))

@@ -44,6 +44,7 @@ class RecordGrid(Table):
     def show_records(self, records: Records | None, verdicts: Verdicts, script: str, rejected: bool) -> None:
         is_same = records is self.records
         self.records, self._verdicts, self._script, self._shows_rejected = records, verdicts, script, rejected
+        shown = list(self.headers)
         if not is_same:
             self.rows = ()
             self._columns = list(records.columns.values()) if records is not None else []
@@ -58,7 +59,10 @@ class RecordGrid(Table):
             self.horizontalHeader().setSortIndicator(-1, self.horizontalHeader().sortIndicatorOrder())
         self.horizontalHeader().setVisible(records is not None)
         self.set_width(0, 20 if rejected and 0 in verdicts.kept else 2)
-        self._list_rows(keep_place=is_same)
+        is_extended = list(self.headers[:-1]) == shown
+        self._list_rows(keep_place=is_same or is_extended)
+        if is_extended and len(self._columns) > 1:  # A field was added, and is what the user wants to see.
+            self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
 
     def span(self, row: int, column: int) -> Span | None:
         """Return the source of a value, or for the verdict or a missing value that of the record."""
@@ -106,7 +110,8 @@ def _header(name: str, column: Column, count: int) -> str:
 
 def _width(header: str, column: Column, count: int) -> int:
     cells = [_value_cell(column, row, "text").text for row in range(min(count, _SAMPLE))]
-    return min(30, max(4, *(len(text) * 9 // 10 + 2 for text in (*cells, *header.split("\n")))))
+    lines = [len(line) + 3 for line in header.split("\n")]  # With room for the sort arrow.
+    return max(*lines, min(30, max((len(text) * 9 // 10 + 2 for text in cells), default=0)))
 
 
 def _value_cell(column: Column, record: int, ink: str) -> Cell:

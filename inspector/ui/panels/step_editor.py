@@ -23,7 +23,7 @@ _KINDS = {  # Label, and what an empty row says.
     "unescape": ("Unescape", "Decodes the character references in each hit"),
     "html": ("HTML", "Parses each hit as markup"),
 }
-_XPATH_STARTS = ("/", "./", "(/")
+XPATH_STARTS = ("/", "./", "(/")
 
 
 class _Argument(QLineEdit):
@@ -111,7 +111,7 @@ class StepRow(QWidget):
         self.edited.emit()
 
     def _on_typed(self, text: str) -> None:
-        if self.step.kind == "css" and text.startswith(_XPATH_STARTS):  # No CSS selector starts so.
+        if self.step.kind == "css" and text.startswith(XPATH_STARTS):  # No CSS selector starts so.
             self.show_step(Step("xpath", text))
         self.edited.emit()
 

@@ -17,7 +17,7 @@ from inspector.ui.widgets.controls import one_line
 from inspector.ui.widgets.scrolling import TICKS
 from inspector.ui.widgets.tree_table import REVEALED_MATCHES, TreeTable
 
-_LONGEST_TAG = 20_000  # Characters. The attributes of a longer one are not read just to draw its row.
+LONGEST_TAG = 10_000  # Characters. The attributes of a longer one are not read just to draw its row.
 
 
 def element_label(tree: Tree, node: int) -> list[Piece]:
@@ -28,7 +28,7 @@ def element_label(tree: Tree, node: int) -> list[Piece]:
     if kind != ELEMENT:
         text = f"<!--{one_line(tree.texts[node])}-->" if kind == COMMENT else f"<!doctype {name}>"
         return [Piece(text, "comment")]
-    values = tree.attrs(node) if tree.open_ends[node] - tree.starts[node] < _LONGEST_TAG else {}
+    values = tree.attrs(node) if tree.open_ends[node] - tree.starts[node] < LONGEST_TAG else {}
     identifier, classes = values.get("id"), values.get("class", "").split()
     return [
         Piece(name, "dim" if tree.is_implied(node) else "tag"),
@@ -112,9 +112,10 @@ class ElementsView(TreeTable):
         )
 
     def _matched_nodes(self, gap: int) -> Iterator[int]:
-        events = self._events.value
+        if (events := self._events.value) is None:
+            return
         for mark in self._state.matches.spread(gap):
-            if events and (node := events.node_at(mark.start)) != NOWHERE:
+            if (node := events.node_at(mark.start)) != NOWHERE:
                 yield node
 
     def _ticks(self) -> list[float]:
@@ -134,7 +135,7 @@ class ElementsView(TreeTable):
             return
         tree = events.tree
         self.show_tree(_Nodes(tree), lambda node: tree.name(node) != "head" and tree.stops[node] > node + 2)
-        self.set_width(1, len(self._state.position(len(tree.source))) + 1)
+        self.set_width(1, self._state.position_width)
         self._on_matched()
         self._on_selected(None)
 

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from inspector.parsing.events import Events
 from inspector.parsing.tokens import COMMENT, DOCTYPE, END, KIND_NAMES, START, TEXT
 from inspector.spans import Span
+from inspector.ui.panes.elements import LONGEST_TAG
 from inspector.ui.panes.pane import Pane
 from inspector.ui.state.background import Result
 from inspector.ui.state.workbench import Workbench
@@ -16,7 +17,6 @@ from inspector.ui.widgets.table import Table
 from inspector.worker import viewing
 
 _ALL = "all"
-_LONGEST_TAG = 5000  # Characters. The attributes of a longer one are not read just to draw its row.
 
 
 class EventsPane(Pane):
@@ -32,7 +32,7 @@ class EventsPane(Pane):
         self.words.setClearButtonEnabled(True)
         self.blanks = toggle("Show text that is only white space", lambda _: self._ask(), "invisible")
         self.table = table = Table("Events", self._cell)
-        table.set_columns(("Kind", "Data", "Path", "Line"), (5, 0, 10, 6))
+        table.set_columns(("Kind", "Data", "Path", "Line"), (7, 0, 9, 6))
         table.is_match = lambda row: state.matches.touches(self._span(row))
         table.copied = lambda row, _: self._span(row).slice(state.source)
         table.ticks.fractions = self._ticks
@@ -103,7 +103,7 @@ class EventsPane(Pane):
         empty = "No event fits the filter." if events.value else "This page has no events."
         self.table.placeholder = events.excuse(listed.excuse(empty))
         self.table.fill(len(self._rows))
-        self.table.set_width(3, len(self._state.position(len(self._state.source))) + 1)
+        self.table.set_width(3, self._state.position_width)
         if self._rows:
             self.table.ticks.setValue(self._place)
             self._place = 0
@@ -134,7 +134,7 @@ def _data(events: Events, index: int) -> list[Piece]:
     if kind in (COMMENT, DOCTYPE):
         return [Piece(one_line(value), "comment")]
     pieces = [Piece("/" * (kind == END) + one_line(value), "tag")]
-    attributes = events.data(index)[1] if kind == START and end - start < _LONGEST_TAG else {}
+    attributes = events.data(index)[1] if kind == START and end - start < LONGEST_TAG else {}
     for name, written in list(attributes.items())[:8]:
         pieces.append(Piece(f" {one_line(name)}", "attribute"))
         if written is not None:

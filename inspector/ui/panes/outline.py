@@ -104,9 +104,10 @@ class OutlineView(TreeTable):
 
     def _matched_keys(self, gap: int) -> Iterator[int]:
         events, entries = self._state.events.value, self._entries
+        if not (entries and events):
+            return
         for mark in self._state.matches.spread(gap):
-            index = entries.outline.of_node(events.node_at(mark.start)) if entries and events else None
-            if index is not None:
+            if (index := entries.outline.of_node(events.node_at(mark.start))) is not None:
                 yield index * _ROOM
 
     def _on_chosen(self, key: int) -> None:
@@ -127,7 +128,7 @@ class OutlineView(TreeTable):
         self._entries = entries = None if result.value is None else _Entries(result.value)
         self.placeholder = result.excuse(self._state.events.excuse("No headings, paragraphs or lists."))
         self.show_tree(entries, lambda key: entries is not None and entries.stop(key) > key + _ROOM)
-        self.set_width(1, len(self._state.position(len(self._state.source))) + 1)
+        self.set_width(1, self._state.position_width)
         self.follow_matches()
         self.follow()
 

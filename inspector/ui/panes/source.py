@@ -36,7 +36,7 @@ class SourcePane(Pane):
         self._gutter = Gutter(view)
         self.wrap = toggle("Wrap long lines", self._set_wraps, "wrap")
         self.reveal = toggle(
-            "Show no-break spaces (°), zero-width (¤) and control characters", self._set_reveals, "invisible"
+            "Show no-break spaces (␣), zero-width (¤) and control characters", self._set_reveals, "invisible"
         )
         body = row(self._gutter, view, margin=0)
         body.setSpacing(0)

@@ -29,6 +29,8 @@ class Draft(QObject):
     recipe_changed = Signal()
     script_changed = Signal()
     component_chosen = Signal()
+    displaced = Signal()
+    """Another recipe took the place of one that was not saved."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -110,18 +112,19 @@ class Draft(QObject):
     def edit(self, change: Callable[[str], str]) -> bool:
         """Apply a change to the TOML. If it is refused, say why and return false."""
         try:
-            self._replace(_Version(change(self.text), self.file, self._saved))
+            if (text := change(self.text)) != self.text:
+                self._replace(_Version(text, self.file, self._saved))
         except InspectorError as error:
             self._state.complained.emit(error)
             return False
         return True
 
     def new_recipe(self) -> None:
-        self._replace(_Version(NEW_RECIPE))
+        self._switch_to(_Version(NEW_RECIPE))
 
     def open_sample(self) -> None:
         text = read_text(SAMPLE_RECIPE)
-        self._replace(_Version(text, None, text))
+        self._switch_to(_Version(text, None, text))
 
     def put_sample_away(self) -> None:
         """Drop the sample's recipe, which suits no other page. A filter that the user changed stays."""
@@ -130,14 +133,12 @@ class Draft(QObject):
         self.set_script(script)
 
     def open_recipe(self, path: str) -> None:
-        file, had_changes = StoredFile(Path(path).absolute()), self.is_modified
+        file = StoredFile(Path(path).absolute())
         text = file.read()
         try:
-            self._replace(_Version(text, file, text))
+            self._switch_to(_Version(text, file, text))
         except InspectorError as error:
             raise InspectorError(f"{path}: {error.message}") from error
-        if had_changes:
-            self._state.said.emit("Undo brings back the recipe that was not saved.")
 
     def save_recipe(self, file: StoredFile, overwrite: bool) -> None:
         text = self.text
@@ -161,6 +162,12 @@ class Draft(QObject):
         if source:
             target.append(_Version(self.text, self.file, self._saved))
             self._become(source.pop())
+
+    def _switch_to(self, other: _Version) -> None:
+        had_changes = self.is_modified
+        self._replace(other)
+        if had_changes:
+            self.displaced.emit()
 
     def _replace(self, version: _Version) -> None:
         Recipe.parse(version.text, check_filter=False)

@@ -21,6 +21,7 @@ from inspector.worker import viewing
 from inspector.worker.opening import Document
 
 _OfTree = TypeVar("_OfTree", Outline, PlainText, Snippets)
+_NO_MARKS = Marks()
 
 
 class State(QObject):
@@ -67,7 +68,13 @@ class State(QObject):
 
     @property
     def matches(self) -> Marks:
-        return self._matches.get(self.matcher) or Marks()
+        return self._matches.get(self.matcher, _NO_MARKS)
+
+    @property
+    def position_width(self) -> int:
+        """The most characters that `position` returns on this page."""
+        document = self.document
+        return max(4, len(f"{len(document.lines.starts)}:{document.longest_line}") if document else 0)
 
     def position(self, offset: int | None) -> str:
         """Return `line:column`, or nothing for what has no place."""
@@ -132,7 +139,7 @@ class State(QObject):
 
     def set_matches(self, matcher: str, marks: Marks | None) -> None:
         """Store one matcher's marks. `None` means that it is not in use, and the filter's show again."""
-        self._matches[matcher] = marks or Marks()
+        self._matches[matcher] = marks or _NO_MARKS
         if matcher == self.matcher:
             self.matcher = "filter" if marks is None else matcher
             self.matched.emit()

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QObject, Signal
 
 from inspector.content.marks import Marks
-from inspector.diagnosis.explain import Explanation
 from inspector.extraction.completion import Vocabulary
 from inspector.extraction.query import BARE_KINDS, Query, Step, as_code
 from inspector.ui.state.background import Result
@@ -30,7 +29,7 @@ class Querying(QObject):
         self.target: tuple[str, str | None] | None = None
         """The component, or its field, that the query was taken from."""
         self.found = Result[Found](state.background, "Running the query")
-        self.explanation = Result[Explanation](state.background, "Explaining", patient=True)
+        self.explanation = Result[diagnosing.Explained](state.background, "Explaining", patient=True)
         self.vocabulary = Result[Vocabulary](state.background, "Listing the page's names", patient=True)
         self.pause = after_pause(self, TYPING_PAUSE, self.run)
         self._state = state
@@ -107,19 +106,13 @@ class Querying(QObject):
         else:
             self.found.clear()
 
-    def explain(self, *, is_wanted: bool = True) -> None:
-        if self._state.document and self.query and not isinstance(self.found.error, WorkerLost):
-            self.explanation.renew(
-                diagnosing.explain_query, self.query, self.within, self.expected, is_wanted
-            )
-
     def _on_found(self) -> None:
         found = self.found.value
         self._state.set_matches("query", found.marks if found else None if not self.query else Marks())
         self._lost = self.query if isinstance(self.found.error, WorkerLost) else None
         self.explanation.clear()
-        if found or self.found.error:
-            self.explain(is_wanted=False)
+        if (found or self.found.error) and not self._lost:
+            self.explanation.renew(diagnosing.explain_query, self.query, self.within, self.expected)
 
     def _on_opened(self, is_same_page: bool) -> None:
         """A query that had to be stopped is not tried on each new page, only on a reload or an edit."""
