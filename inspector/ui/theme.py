@@ -63,6 +63,9 @@ def apply_scheme(appearance: str) -> None:
     for role in _PALETTE["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, role, faded)
     QApplication.setPalette(palette)
+    if is_dark:  # Fusion outlines a check box in a darker window colour, which cannot be seen here.
+        palette.setColor(_Role.Window, colour("dim"))
+    QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]  # The stub wants bytes.
 
 
 def apply_zoom(steps: int) -> None:

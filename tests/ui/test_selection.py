@@ -165,3 +165,10 @@ def test_a_place_far_down_one_long_line_is_reached(app):
     app.click_words(app.text, "needle")
     assert app.drawn(app.source, "selection") == ["needle"]
     assert app.window.status.place.text() == "line 1, column 320,004"
+
+
+def test_text_follows_a_selection_of_markup_to_the_words_after_it(app):
+    app.open("<p>filler</p>" * 300 + "<img src=x><p>Caption</p>", "long.html")
+    app.click_words(app.source, "img src")
+    assert "Caption" in [block.text() for block in app.text.visible_blocks()]
+    assert app.drawn(app.text, "selection") == []

@@ -32,7 +32,7 @@ class EventsPane(Pane):
         self.words.setClearButtonEnabled(True)
         self.blanks = toggle("Show text that is only white space", lambda _: self._ask(), "invisible")
         self.table = table = Table("Events", self._cell)
-        table.set_columns(("Kind", "Data", "Path", "Line"), (7, 0, 9, 6))
+        table.set_columns(("Kind", "Data", "Path", "Line"), (8, 0, 8, 6))
         table.is_match = lambda row: state.matches.touches(self._span(row))
         table.copied = lambda row, _: self._span(row).slice(state.source)
         table.ticks.fractions = self._ticks

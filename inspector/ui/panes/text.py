@@ -14,6 +14,8 @@ from inspector.ui.widgets.find_bar import FindBar
 from inspector.ui.widgets.long_text import LongText
 from inspector.ui.widgets.scrolling import TICKS
 
+_NEAR = 5000  # Characters of source.
+
 
 class TextPane(Pane):
     def __init__(self, state: State) -> None:
@@ -92,8 +94,11 @@ class TextPane(Pane):
         self._keeps_place = False
 
     def _on_selected(self, origin: object) -> None:
-        text = self._state.text.value
-        self.view.marked = marked = in_text(self._state.selection, text) if text else None
-        if marked and origin is not self:
-            self.view.go_to(marked.start)
+        """Markup has nothing to mark here, so the view goes to the text that follows it."""
+        text, selection = self._state.text.value, self._state.selection
+        self.view.marked = near = in_text(selection, text) if text else None
+        if text and not near and selection.caret is not None:
+            near = text.to_text(Span(selection.caret, selection.caret + _NEAR))
+        if near and origin is not self:
+            self.view.go_to(near.start)
         self.view.restyle()

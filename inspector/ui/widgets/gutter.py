@@ -37,8 +37,8 @@ class Gutter(QWidget):
             for block in view.visible_blocks() if view.rows else ():
                 row, height = view.rows.span(block.blockNumber()), view.blockBoundingRect(block).height()
                 line, column = self._lines.locate(row.start)
-                if column == 1:
-                    area = QRectF(0, top, self.width() - 2 * _BAR, height)
+                if column == 1 or top <= 0:  # A line that began above the view is numbered at the top.
+                    area = QRectF(0, max(top, 0), self.width() - 2 * _BAR, height + min(top, 0))
                     painter.drawText(area, Qt.AlignmentFlag.AlignRight, str(line))
                 if marked and marked.start <= row.end and row.start < marked.end:
                     ends = max(marked.start, row.start), min(marked.end, row.end)

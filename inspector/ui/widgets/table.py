@@ -93,7 +93,6 @@ class Table(QTableView):
         header = self.horizontalHeader()
         header.setSelectionModel(QItemSelectionModel(self._model, self))  # Or it scans every row to paint.
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setHighlightSections(False)
         self.doubleClicked.connect(lambda index: self.opened.emit(index.row(), index.column()))
         self._follow_font()
