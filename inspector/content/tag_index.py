@@ -10,6 +10,8 @@ from inspector.spans import NOWHERE
 
 _COMMON = 256
 """How many tags get a bitmap. Each costs a bit a snippet, so the rarer tags are listed instead."""
+_BROAD = 8
+"""How many tags have their counts ready. Counting takes as long as a tag has snippets."""
 
 _FLAGS = bytes.maketrans(b"01", b"\0\1")
 
@@ -35,6 +37,8 @@ class TagIndex:
         common = nlargest(_COMMON, range(tag_count), key=self._totals.__getitem__)
         self._common = {tag: self._bitmap(having[tag]) for tag in common}
         self._rare = [array("i", [tag for tag in tags if tag not in self._common]).tobytes() for tags in rows]
+        broad = (self._common[tag] for tag in common[:_BROAD])
+        self._ready = {snippets: array("i", self._count(snippets)) for snippets in broad}
 
     def having(self, tags: Iterable[int]) -> int:
         """Return the snippets that have all of `tags`."""
@@ -53,8 +57,11 @@ class TagIndex:
         """Return the numbers in a bitmap."""
         return list(compress(self._numbers, _flags(snippets)))
 
-    def counts(self, snippets: int) -> list[int]:
+    def counts(self, snippets: int) -> Sequence[int]:
         """Return for each tag how many of `snippets` have it."""
+        return self._ready.get(snippets) or self._count(snippets)
+
+    def _count(self, snippets: int) -> list[int]:
         if snippets.bit_count() * 2 <= self._size:
             counts, step, visited = [0] * len(self._totals), 1, snippets
         else:  # It is quicker to take away the others.
