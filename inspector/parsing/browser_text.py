@@ -6,6 +6,7 @@ Whether a run is white space decides where it goes, so white space has its numbe
 
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise, starmap
 
 from turbohtml import Doctype, Document, DocumentFragment, Element, Node, Text, parse
 
@@ -78,11 +79,8 @@ def _numbered_copy(source: str, tokens: Tokens, run: re.Pattern[str]) -> tuple[s
         if after_start_tag and value.startswith("\n") and tokens.values[index - 1] in _DROPS_FIRST_NEWLINE:
             parts.append("\n")
             first = 1
-        ranges = [Span(*found.span()) for found in run.finditer(value, first)]
-        whole = ranges == [(0, len(value))]
-        spans = [tokens.span(index)] if whole else tokens.parts(source, index, ranges)
-        for part, span in zip(ranges, spans or (), strict=False):
-            text = part.slice(value)
+        texts = run.findall(value, first)
+        for text, span in zip(texts, _sources(source, tokens, index, texts), strict=False):
             if text[0] == "\0":
                 parts.append("\0")
                 continue
@@ -90,6 +88,17 @@ def _numbered_copy(source: str, tokens: Tokens, run: re.Pattern[str]) -> tuple[s
             parts.append(f"{len(runs):b}\f".translate(_TO_SPACE) if is_space else f"x{len(runs)};")
             runs.append((text, span))
     return "".join(parts), runs
+
+
+def _sources(source: str, tokens: Tokens, index: int, texts: list[str]) -> list[Span]:
+    """Return the source of each of the `texts` that a token's value ends in; none if it is unknown."""
+    value, start = tokens.values[index], tokens.starts[index]
+    if texts == [value]:
+        return [tokens.span(index)]
+    cuts = list(accumulate(map(len, texts), initial=len(value) - sum(map(len, texts))))
+    if tokens.ends[index] - start == len(value) and source.startswith(value, start):
+        return [Span(start + first, start + last) for first, last in pairwise(cuts)]
+    return tokens.parts(source, index, list(starmap(Span, pairwise(cuts)))) or []
 
 
 def _between_elements(nodes: list[Node]) -> list[list[int]]:

@@ -37,6 +37,9 @@ class Draft:
 
     def add_pieced_text(self, parent: int, text: str, pieces: list[Span]) -> None:
         """Append a text that is made of any number of stretches of source."""
+        if len(pieces) == 1:
+            self.add_text(parent, text, *pieces[0])
+            return
         joined: list[Span] = []
         for piece in pieces:
             if joined and joined[-1].end == piece.start:
