@@ -44,11 +44,15 @@ class Extractor:
     """The records of one page. A `script` replaces the recipe's filter, which `None` stands for.
 
     The recipe's components always come from lxml's tree, and the built-ins from that of `parser`.
+    A caller that will want every span gets them sooner `with_spans`, along with the values.
     """
 
-    def __init__(self, page: Page, recipe: "Recipe | None" = None, parser: str = "lxml") -> None:
+    def __init__(
+        self, page: Page, recipe: "Recipe | None" = None, parser: str = "lxml", *, with_spans: bool = False
+    ) -> None:
         self._page = page
         self._recipe = recipe
+        self._with_spans = with_spans
         self._built_ins = BuiltIns(page, parser)
         self._tables: dict[str, Table] = {}
         self._script: Script | None = None
@@ -90,7 +94,8 @@ class Extractor:
         if name not in self._tables:
             from inspector.extraction.recipe_tables import recipe_table
 
-            self._tables[name] = recipe_table(self._page, name, self._recipe.components[name])
+            component = self._recipe.components[name]
+            self._tables[name] = recipe_table(self._page, name, component, with_spans=self._with_spans)
         return self._tables[name]
 
 

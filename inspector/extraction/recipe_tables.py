@@ -2,8 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -23,15 +22,15 @@ _UNREADABLE = object()
 
 
 @collector_paused()
-def recipe_table(page: Page, name: str, component: Component) -> Table:
-    """Return the component's records. No tree is built until a span is asked for."""
+def recipe_table(page: Page, name: str, component: Component, *, with_spans: bool = False) -> Table:
+    """Return the component's records. Unless `with_spans`, no tree is built until a span is asked for."""
     needs_markup = any(step.kind in MARKUP_KINDS for step in component.query[:1])
     try:
         records = [] if page.is_json and needs_markup else run(component.query, page.selector)
-        columns = {key: _column(page, records, field) for key, field in component.fields.items()}
+        columns = {key: _column(page, records, field, with_spans) for key, field in component.fields.items()}
     except StepError as error:
         raise InspectorError(f"`components.{name}`: {error.message}") from error
-    return Table(name, len(records), Spans(partial(_record_spans, page, records)), columns)
+    return Table(name, len(records), Spans(lambda: (_locate(page, hit) for hit in records)), columns)
 
 
 def hit_text(hit: Hit) -> str:
@@ -44,11 +43,11 @@ def hit_text(hit: Hit) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _column(page: Page, records: list[Hit], field: Field) -> Column:
+def _column(page: Page, records: list[Hit], field: Field, with_spans: bool) -> Column:
     read, is_list = _READERS[field.type], field.is_list
     absent = False if field.type == "boolean" else None
     values: list[Any] = []
-    counts, unreadable = [], set()
+    counts, unreadable, spans = [], set(), []
 
     def read_or_note(hit: Hit, row: int) -> object:
         if (value := read(page, field, hit)) is _UNREADABLE:
@@ -65,9 +64,14 @@ def _column(page: Page, records: list[Hit], field: Field) -> Column:
             values.append([read_or_note(hit, row) for hit in hits])
         else:
             values.append(read_or_note(hits[0], row) if hits else absent)
+        if with_spans:
+            spans.append(_field_span(page, field, hits))
     cells = Cells(values, counts, unreadable)
-    # Spans run the query again: keeping every hit for them would slow a crawl down.
-    return Column(lambda: cells, Spans(partial(_field_spans, page, field, records)), many=is_list)
+    if with_spans:
+        return Column(lambda: cells, Spans(lambda: spans), many=is_list)
+    # The query runs again for them: keeping every hit would slow a crawl down.
+    later = Spans(lambda: (_field_span(page, field, _hits(field, record) or []) for record in records))
+    return Column(lambda: cells, later, many=is_list)
 
 
 def _hits(field: Field, record: Hit) -> list[Hit] | None:
@@ -78,19 +82,17 @@ def _hits(field: Field, record: Hit) -> list[Hit] | None:
         return None
 
 
-def _record_spans(page: Page, records: list[Hit]) -> Iterator[Span | None]:
+def _field_span(page: Page, field: Field, hits: list[Hit]) -> Span | None:
+    if not field.is_list:
+        return _locate(page, hits[0]) if hits else None
+    spans = [span for hit in hits if (span := _locate(page, hit))]
+    return Span(min(spans).start, max(span.end for span in spans)) if spans else None
+
+
+def _locate(page: Page, hit: Hit) -> Span | None:
     from inspector.extraction.hits import locate  # A crawl never waits for the tokenizer to load.
 
-    return (locate(page, record) for record in records)
-
-
-def _field_spans(page: Page, field: Field, records: list[Hit]) -> Iterator[Span | None]:
-    from inspector.extraction.hits import locate
-
-    for record in records:
-        hits = _hits(field, record) or []
-        spans = [span for hit in (hits if field.is_list else hits[:1]) if (span := locate(page, hit))]
-        yield Span(min(spans).start, max(span.end for span in spans)) if spans else None
+    return locate(page, hit)
 
 
 def _number(page: Page, field: Field, hit: Hit) -> object:

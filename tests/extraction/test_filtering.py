@@ -49,6 +49,15 @@ def test_a_script_replaces_the_filter_and_keeps_the_defaults(extractor):
     assert extractor.filter("@least = 1").variables == {"least": 1}
 
 
+def test_spans_found_along_with_the_values_equal_those_found_later():
+    def spans(with_spans):
+        table = Extractor(Page(PAGE), Recipe.parse(RECIPE), with_spans=with_spans).filter().tables["post"]
+        return {name: [column.span(0), column.span(1)] for name, column in table.columns.items()}
+
+    assert spans(True) == spans(False)
+    assert [span and span.slice(PAGE) for span in spans(True)["author"]] == [None, "Ann"]
+
+
 def test_built_ins_are_listed_only_when_named(extractor):
     assert kept(extractor, "link { href == '2' }") == {"post": [1, 1], "link": [0, 1]}
     assert kept(Extractor(Page(PAGE)), None) == {}
