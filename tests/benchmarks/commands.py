@@ -45,12 +45,13 @@ def checking(inputs):
             inputs.write(f"{kind}/{number}.html", page)
         check = partial(_run, *_OURS, "check", folder, "--recipe", recipe)
         loop = partial(_run, sys.executable, "-c", _PARSEL_LOOP, folder, recipe)
-        ours, theirs = side_by_side(check, loop, runs=3, clock=_cpu_of_children)
-        [waited] = side_by_side(check, runs=3, clock=time.perf_counter)
+        ours, theirs = side_by_side(check, loop, runs=5, clock=_cpu_of_children)
+        waited, theirs_waited = side_by_side(check, loop, runs=3, clock=time.perf_counter)
         yield Figure(
             f"`check` on {len(pages):,} {kind}, CPU time of all processes", ours, 2, "parsel loop", theirs
         )
-        yield Figure(f"The same by the wall clock, on {cores()} cores", waited, None, "its CPU time", ours)
+        what = f"The same by the wall clock, on {cores()} cores"
+        yield Figure(what, waited, None, "parsel loop", theirs_waited)
 
 
 def cold_start(inputs):

@@ -1,8 +1,9 @@
-"""The library's figures, in CPU time. Every run starts from the page's bytes."""
+"""The library's figures, in CPU time. Every run starts from the document, with nothing built."""
 
 import warnings
+from functools import partial
+from itertools import accumulate
 from random import Random
-from statistics import median
 
 import html_text
 import inscriptis
@@ -11,6 +12,7 @@ from parsel import Selector
 
 from inspector import Page, stream
 from inspector.content.element_text import readable_text
+from inspector.spans import Span
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.measuring import side_by_side, timed
 
@@ -21,10 +23,14 @@ warnings.filterwarnings("ignore", category=XMLParsedAsHTMLWarning)
 
 def parsing(inputs):
     for name, sources in _texts(inputs).items():
-        ours, soup, floor = _over(sources, _all_stages, lambda html: BeautifulSoup(html, "lxml"), _selector)
+        ours, in_full, soup, floor = _over(
+            sources, _all_stages, _all_details, lambda html: BeautifulSoup(html, "lxml"), _selector
+        )
         what = f"Events with paths, tree with spans and mapped text, {name}"
         yield Figure(what, ours, 1 if name == "1 MB" else None, "BeautifulSoup's parse", soup)
         yield Figure("The same", ours, None, "parsel's parse", floor)
+        what = "The same with every attribute read and all text traced to the source"
+        yield Figure(what, in_full, None, "BeautifulSoup's parse", soup)
 
 
 def plain_text(inputs):
@@ -51,11 +57,23 @@ def early_stop(inputs):
 
 def tag_clicks(inputs):
     for count in (20, 5000):
-        random, tags = Random(0), [f"tag {number}" for number in range(count)]
-        html = "".join(f'<p data-tags="{",".join(random.sample(tags, 5))}">x</p>' for _ in range(_SNIPPETS))
-        snippets = Page(html).snippets()
-        answer = median(timed(lambda tag=tag, among=snippets: among.narrow([tag])) for tag in tags[:20])
-        yield Figure(f"First tag click, {_SNIPPETS:,} snippets with 5 of {count:,} tags", answer, 16)
+        tags = [f"tag {rank}" for rank in range(count)]
+        page = Page(_tagged(tags))
+        page.tree()
+        indexing = timed(page.snippets)
+        selections = [*([tag] for tag in (*tags[:12], tags[-1])), tags[:2], tags[:3], []]
+        answers = side_by_side(
+            *(partial(page.snippets().narrow, selection) for selection in selections), runs=5
+        )
+        yield Figure(f"Slowest tag click, {_SNIPPETS:,} snippets and {count:,} tags", max(answers), 16)
+        yield Figure("Reading and indexing their tags, once", indexing)
+
+
+def _tagged(tags):
+    """Return snippets with up to five tags each. As on real sites, a few tags are on very many."""
+    random, weights = Random(0), list(accumulate(1 / rank for rank in range(1, len(tags) + 1)))
+    listings = (",".join(random.choices(tags, cum_weights=weights, k=5)) for _ in range(_SNIPPETS))
+    return "".join(f'<p data-tags="{listing}">x</p>' for listing in listings)
 
 
 def _texts(inputs):
@@ -75,6 +93,13 @@ def _over(documents, *functions):
 def _all_stages(html):
     page = Page(html)
     return page.events().paths(), page.tree(), page.mapped_text()
+
+
+def _all_details(html):
+    """Also do what is put off until a row is shown or a text is selected, for the whole page."""
+    page = Page(html)
+    text = page.mapped_text()
+    return list(page.events()), text.to_source(Span(0, len(text.text))), text.to_text(Span(0, len(html)))
 
 
 def _selector(html):

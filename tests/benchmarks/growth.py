@@ -1,6 +1,7 @@
 """How the CPU time and memory of each stage grow with ten times the input."""
 
 import gc
+from functools import cache, partial
 
 from inspector import Page
 from inspector.diagnosis.differences import differences
@@ -10,10 +11,11 @@ from inspector.diagnosis.values import find_value
 from inspector.extraction.query import Step
 from inspector.extraction.suggestions import all_like
 from tests.benchmarks.figures import Figure
-from tests.benchmarks.measuring import in_own_process, medians, peak_resident, resident, timed
+from tests.benchmarks.measuring import forget_peak, in_own_process, medians, peak_resident, resident, timed
 
+_ROUNDS = 5
 _STAGES = {  # In an order in which each finds what it needs already built.
-    "tokens": lambda page: page.tokens,
+    "decoding and tokens": lambda page: page.tokens,
     "lxml tree": lambda page: page.tree(),
     "events with paths": lambda page: page.events().paths(),
     "readable text": lambda page: page.mapped_text(),
@@ -29,25 +31,32 @@ _STAGES = {  # In an order in which each finds what it needs already built.
 
 
 def stages(inputs):
-    costs = {
-        size: [in_own_process(_costs, path, inputs.small) for _ in range(3)]
-        for size, path in inputs.sizes.items()
-    }
+    """The sizes take turns, each in a new process, so that a change in the machine's speed affects all."""
+    rounds = [
+        [in_own_process(_costs, path, inputs.small) for path in inputs.sizes.values()] for _ in range(_ROUNDS)
+    ]
     for stage in _STAGES:
-        small, *large = (medians(found[stage] for found in rounds) for rounds in costs.values())
+        small, *large = (medians(costs[stage] for costs in size) for size in zip(*rounds, strict=True))
         time, memory = map(max, *large)  # The worse of the two large pages.
         yield Figure(f"Time at 10 MB: {stage}", time, 13, "1 MB", small[0])
-        yield Figure(f"Peak memory at 10 MB, up to: {stage}", memory, 13, "1 MB", small[1], "MB")
+        yield Figure(f"Peak memory at 10 MB: {stage}", memory, 13, "1 MB", small[1], "MB")
 
 
 def _costs(path, small):
-    """Return each stage's own time, and the peak of memory so far above that of the imports."""
+    """Return each stage's own time, and its peak of memory, with earlier stages' results but not imports."""
     warm_up = Page(small.read_bytes())
     for stage in _STAGES.values():
         stage(warm_up)
     gc.collect()
-    base, page = resident(), Page(path.read_bytes())
-    return {
-        name: (timed(lambda stage=stage: stage(page)), peak_resident() - base)
-        for name, stage in _STAGES.items()
-    }
+    base, content = resident(), path.read_bytes()
+    page = cache(partial(Page, content))  # The first stage decodes it.
+    costs = {}
+    for name, stage in _STAGES.items():
+        forget_peak()
+        costs[name] = timed(partial(_run, stage, page)), peak_resident() - base
+    return costs
+
+
+def _run(stage, page):
+    stage(page())
+    gc.collect(0)  # The collection that the stage has put off.

@@ -38,6 +38,11 @@ def peak_resident(pid="self"):
     return _status(pid, "VmHWM")
 
 
+def forget_peak():
+    """Make this process's peak start again from what is resident now."""
+    Path("/proc/self/clear_refs").write_text("5")
+
+
 def _status(pid, key):
     kibibytes = re.search(rf"{key}:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]
     return int(kibibytes) * 1024 / 1e6
