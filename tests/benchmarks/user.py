@@ -73,7 +73,7 @@ class User:
     def panes_are_filled(self):
         panes = self.panes
         has_rows = panes.events.table.count and panes.tree.elements.count
-        has_text = self.bench.state.text.value is not None
+        has_text = None not in (self.bench.state.text.value, self.bench.state.outline.value)
         return has_rows and has_text and not (panes.source.view.is_filling or panes.text.view.is_filling)
 
     def click(self, view, across, down):

@@ -47,8 +47,7 @@ class EventsPane(Pane):
         table.opened.connect(state.picked)
         self._listed.changed.connect(self._show)
         state.opened.connect(self._on_opened)
-        state.restarted.connect(lambda: self._ask())
-        state.events.changed.connect(self._show)
+        state.events.changed.connect(self._on_events)
         state.selected.connect(self._on_selected)
         state.matched.connect(table.refresh)
         bench.diagnosis.changed.connect(table.refresh)
@@ -96,6 +95,11 @@ class EventsPane(Pane):
     def _on_opened(self, keep_place: bool) -> None:
         self._place = self.table.ticks.value() * keep_place
         self._listed.clear()
+
+    def _on_events(self) -> None:
+        if self._state.events.is_pending:  # Asked now, the list comes before the filter's results.
+            self._ask()
+        self._show()
 
     def _show(self) -> None:
         events, listed = self._state.events, self._listed
