@@ -1,39 +1,22 @@
 """One table of commands, from which come the menus, the toolbar and the list of shortcuts."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
+from inspector.ui.about import show_about, show_shortcuts
 from inspector.ui.file_dialogs import EXPORTS
-from inspector.ui.help import show_about, show_shortcuts
+from inspector.ui.labels import caption
+from inspector.ui.menus import Command, Menu
 from inspector.ui.panes.pane import Pane
 from inspector.ui.settings import APPEARANCES
-from inspector.ui.theme import icon
-from inspector.ui.widgets.controls import caption, refilled
 
 if TYPE_CHECKING:
     from inspector.ui.window import Window
 
 _Key = QKeySequence.StandardKey
-
-
-class Command(NamedTuple):
-    text: str
-    run: Callable[[], object]
-    keys: _Key | str = ""
-    picture: str = ""
-    """A command with a picture is in the toolbar too."""
-    is_on: Callable[[], bool] | None = None
-    """For a command that toggles something, whether that is on."""
-
-
-class Menu(NamedTuple):
-    title: str
-    entries: "list[Command | Menu | None] | Callable[[QMenu], None]"
-    """`None` is a separator. A function fills the menu each time that it opens."""
 
 
 def menus(window: "Window") -> list[Menu]:
@@ -172,39 +155,6 @@ def menus(window: "Window") -> list[Menu]:
     ]
 
 
-def build_menu(target: QMenu, menu: Menu) -> dict[Command, QAction]:
-    """Fill `target`, and return the action that was made for each command."""
-    made: dict[Command, QAction] = {}
-    if callable(menu.entries):
-        refilled(target, menu.entries)
-        return made
-    for entry in menu.entries:
-        if entry is None:
-            target.addSeparator()
-        elif isinstance(entry, Menu):
-            made |= build_menu(target.addMenu(entry.title), entry)
-        else:
-            made[entry] = _add_action(target, entry)
-    return made
-
-
-def _add_action(menu: QMenu, command: Command) -> QAction:
-    action = menu.addAction(command.text, lambda: command.run())
-    keys = (
-        QKeySequence.keyBindings(command.keys)
-        if isinstance(command.keys, _Key)
-        else [QKeySequence(command.keys)]
-    )
-    action.setShortcuts([*keys, QKeySequence("Ctrl+=")] if command.keys is _Key.ZoomIn else keys)
-    if command.picture:
-        action.setIcon(icon(command.picture))
-        action.setIconVisibleInMenu(False)
-    if is_on := command.is_on:
-        action.setCheckable(True)
-        menu.aboutToShow.connect(lambda: action.setChecked(is_on()))
-    return action
-
-
 def _copy() -> None:
     if copy := getattr(QApplication.focusWidget(), "copy", None):
         copy()
@@ -235,5 +185,7 @@ def _dock_toggle(window: "Window", title: str) -> Command:
 def _appearance(window: "Window", name: str) -> Command:
     settings = window.bench.state.settings
     return Command(
-        name.capitalize(), partial(window.set_appearance, name), is_on=lambda: settings.appearance == name
+        f"&{name.capitalize()}",
+        partial(window.set_appearance, name),
+        is_on=lambda: settings.appearance == name,
     )

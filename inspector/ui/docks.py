@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabBar, Q
 
 from inspector.ui.file_dialogs import FileDialogs
 from inspector.ui.panels.check import CheckPanel
-from inspector.ui.panels.details import DetailsPanel, ResponsePanel
+from inspector.ui.panels.details import DetailsPanel
 from inspector.ui.panels.filter import FilterPanel
 from inspector.ui.panels.find_value import FindValuePanel
 from inspector.ui.panels.pages import PagesPanel
@@ -15,6 +15,7 @@ from inspector.ui.panels.problems import ProblemsPanel
 from inspector.ui.panels.query import QueryPanel
 from inspector.ui.panels.recipe import RecipePanel
 from inspector.ui.panels.records import RecordsPanel
+from inspector.ui.panels.response import ResponsePanel
 from inspector.ui.panels.scratch import ScratchPanel
 from inspector.ui.panels.tags import TagsPanel
 from inspector.ui.state.workbench import Workbench
@@ -100,6 +101,12 @@ class Docks:
         self.bring_forward(title)
         if panel := self.by_title[title].widget():
             panel.setFocus(Qt.FocusReason.ShortcutFocusReason)  # For which a line edit selects its text.
+
+    def hides(self, widget: QWidget) -> bool:
+        """Say whether `widget` is in a panel that is behind another."""
+        return any(
+            dock.isAncestorOf(widget) and dock.geometry().right() < 0 for dock in self.by_title.values()
+        )
 
     def set_unlocked(self, is_unlocked: bool) -> None:
         self.is_unlocked = is_unlocked

@@ -1,14 +1,10 @@
-"""What the Help menu shows: the manual, the shortcuts and the versions."""
+"""The manual, in a window of its own."""
 
-import platform
-from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QUrl, qVersion
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
-    QAction,
-    QKeySequence,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
@@ -16,13 +12,11 @@ from PySide6.QtGui import (
     QTextTable,
     QTextTableCellFormat,
 )
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLabel, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser
 
-from inspector import __version__
 from inspector.ui.resources import RESOURCES
-from inspector.ui.theme import code_font, colour, icon
-from inspector.ui.widgets.controls import STRETCH, column, row
-from inspector.ui.widgets.report import Html, Report, bold, grid, inked, paragraph
+from inspector.ui.theme import code_font, colour
+from inspector.ui.widgets.layouts import row
 
 MANUAL = (
     "tutorial",
@@ -38,24 +32,6 @@ MANUAL = (
     "architecture",
     "performance",
 )
-_OTHER_KEYS = {
-    "Cancel work, close a find bar, or stop picking fields": "Esc",
-    "Complete a word in the filter or a query": "Ctrl+Space",
-    "Close, open or expand all in a tree": "Left, Right, *",
-    "Edit a cell of the recipe": "F2",
-}
-
-
-def versions() -> str:
-    import parsel
-    from lxml import etree
-
-    libxml2 = ".".join(map(str, etree.LIBXML_VERSION))
-    return (
-        f"Scrape Inspector {__version__}\n"
-        f"lxml {etree.__version__}, libxml2 {libxml2}, parsel {parsel.__version__}\n"
-        f"Python {platform.python_version()}, Qt {qVersion()}, {platform.system()} {platform.machine()}"
-    )
 
 
 class Manual(QDialog):
@@ -151,39 +127,3 @@ def _style(cursor: QTextCursor) -> None:
             cursor.setPosition(start + part.start)
             cursor.setPosition(start + part.start + part.length, QTextCursor.MoveMode.KeepAnchor)
             cursor.mergeCharFormat(fixed)
-
-
-def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> QDialog:
-    keys = {
-        action.iconText().rstrip("…"): action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        for action in actions
-        if not action.shortcut().isEmpty()
-    }
-    listing = Report(
-        "Shortcuts", lambda: [grid([bold(key), name] for name, key in (keys | _OTHER_KEYS).items())]
-    )
-    return _show_dialog(parent, "Shortcuts", listing, height=36)
-
-
-def show_about(parent: QWidget) -> QDialog:
-    def write() -> Iterator[Html]:
-        name, _, others = versions().partition("\n")
-        yield paragraph(bold(name))
-        yield paragraph("See a page as your scraper sees it, and learn why a selector fails.")
-        yield paragraph(inked("dim", others))
-
-    picture = QLabel()
-    picture.setPixmap(icon("scrape-inspector").pixmap(72))
-    return _show_dialog(parent, "About Scrape Inspector", Report("About", write), picture, height=11)
-
-
-def _show_dialog(parent: QWidget, title: str, report: Report, *beside: QWidget, height: int) -> QDialog:
-    dialog, buttons = QDialog(parent), QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setLayout(column(row(column(*beside, STRETCH), report), buttons, margin=8))
-    dialog.resize(36 * dialog.fontMetrics().height(), height * dialog.fontMetrics().height())
-    buttons.rejected.connect(dialog.reject)
-    report.rewrite()
-    dialog.show()
-    return dialog

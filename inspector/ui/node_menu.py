@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from inspector.content.selection import Selection, in_text
 from inspector.extraction.suggestions import Suggestion
 from inspector.spans import Span
+from inspector.ui.labels import caption, counted
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.widgets.controls import caption, counted
 
 
 class NodeMenu(QMenu):

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QApplication
 
 from inspector.errors import InspectorError
-from inspector.ui.help import versions
+from inspector.ui.about import versions
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.banner import Banner
 from inspector.worker.client import Bug

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QSizePolicy, QStatusBar
 from inspector.content.selection import missing_counterpart
 from inspector.parsing.tree import ELEMENT
 from inspector.spans import NOWHERE
+from inspector.ui.labels import clipped, counted
 from inspector.ui.panes.elements import element_label
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.timers import after_pause
-from inspector.ui.widgets.controls import Note, clipped, counted
+from inspector.ui.widgets.controls import Note
 from inspector.worker.opening import Amount
 
 _MOST_CRUMBS = 12

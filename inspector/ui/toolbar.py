@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QToolBar
 
 from inspector.loading.addresses import is_remote
 from inspector.parsing.tree import PARSERS
-from inspector.ui.panels.details import status_line
+from inspector.ui.panels.response import status_line
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.theme import icon
 from inspector.ui.widgets.controls import Choice, Note, button, line_edit, menu_button

@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from inspector.errors import InspectorError
 from inspector.parsing.tree import PARSERS
-from inspector.ui.actions import Command, build_menu, menus
+from inspector.ui.actions import menus
 from inspector.ui.docks import Docks
 from inspector.ui.file_dialogs import FileDialogs
 from inspector.ui.help import Manual
+from inspector.ui.labels import one_line
+from inspector.ui.menus import Command, build_menu
 from inspector.ui.node_menu import NodeMenu
 from inspector.ui.notices import Notices
 from inspector.ui.panes.pane_row import PaneRow
@@ -22,9 +24,10 @@ from inspector.ui.status_bar import StatusBar
 from inspector.ui.theme import apply_scheme, apply_zoom
 from inspector.ui.timers import after_pause
 from inspector.ui.toolbar import Toolbar
-from inspector.ui.widgets.controls import column, one_line
+from inspector.ui.widgets.layouts import column
 
 _SIZE = QSize(1366, 768)
+_MOST_TAB_STOPS = 200
 _SAVE_DELAY = 400  # Milliseconds: the most typing that a crash can lose.
 
 
@@ -109,6 +112,15 @@ class Window(QMainWindow):
             self.bench.cancel()
         else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, is_forward: bool) -> bool:
+        """Pass over the panels behind other tabs, which Qt moves out of sight but does not hide."""
+        for _ in range(_MOST_TAB_STOPS):
+            if not super().focusNextPrevChild(is_forward):
+                return False
+            if not self.docks.hides(self.focusWidget()):
+                break
+        return True
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and (event.mimeData().hasUrls() or event.mimeData().hasText()):

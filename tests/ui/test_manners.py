@@ -3,11 +3,12 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
+    QApplication,
     QComboBox,
     QDialog,
     QHeaderView,
@@ -65,6 +66,23 @@ def test_a_pane_is_reached_and_maximised_by_keyboard(app):
     assert [pane.title for pane in app.panes.panes if pane.isVisible()] == ["Text"]
     app.press(Qt.Key.Key_M, CONTROL | Qt.KeyboardModifier.ShiftModifier)
     assert sum(pane.isVisible() for pane in app.panes.panes) == 4
+
+
+def test_tab_reaches_every_control_in_view_and_no_other(app):
+    app.start()
+    reached = set()
+    for _ in range(60):
+        app.press(Qt.Key.Key_Tab)
+        reached.add(QApplication.focusWidget())
+    panes, records = app.panes, app.docks.records
+    assert {
+        panes.events.kind,
+        panes.text.mode,
+        records.component,
+        records.rejected,
+        records.export,
+    } <= reached
+    assert all(app.window.rect().contains(each.mapTo(app.window, QPoint())) for each in reached)
 
 
 def test_zoom_scales_text_and_rows(app):

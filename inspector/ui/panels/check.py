@@ -1,17 +1,18 @@
 """The Check panel: a matrix of pages by fields, with the pages that stand out first."""
 
-from PySide6.QtWidgets import QWidget
-
 from inspector.extraction.page_reports import PageReport, Ranked
+from inspector.ui.labels import counted, one_line
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, Piece, plain
-from inspector.ui.widgets.controls import Note, button, column, counted, one_line, row
+from inspector.ui.widgets.controls import Note, button
+from inspector.ui.widgets.focus import Group
+from inspector.ui.widgets.layouts import column, row
 from inspector.ui.widgets.table import Table
 
 _FIRST = 2  # The column of the first component.
 
 
-class CheckPanel(QWidget):
+class CheckPanel(Group):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench, self._checking = bench, bench.checking
@@ -28,7 +29,7 @@ class CheckPanel(QWidget):
         controls = row(self.status, self.stop, self.again)
         controls.setStretch(0, 1)
         self.setLayout(column(controls, self.matrix))
-        self.setFocusProxy(self.matrix)
+        self.main = self.matrix
         self._show()
 
         self.matrix.chosen.connect(self._on_cell)

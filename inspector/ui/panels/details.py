@@ -1,54 +1,19 @@
-"""The Details panel, about the selected node, and the Response panel, about how the page arrived."""
+"""The Details panel: the selected node's attributes, path, spans and text."""
 
 from collections.abc import Iterator
-from http import HTTPStatus
-from typing import NamedTuple
 
 from PySide6.QtGui import QShowEvent
 
 from inspector.parsing.tree import ELEMENT, KIND_NAMES, Tree
 from inspector.spans import NOWHERE, Span
 from inspector.ui.state.page_state import State
-from inspector.ui.widgets.cells import Cell, plain
-from inspector.ui.widgets.controls import one_line
-from inspector.ui.widgets.table import Table
-
-_PHRASES = {status.value: status.phrase for status in HTTPStatus}
+from inspector.ui.widgets.facts import Fact, Facts
 
 
-class Fact(NamedTuple):
-    name: str
-    value: str
-    ink: str = "dim"
-    span: Span | None = None
-    """What to select on Enter or a double click."""
-
-
-class _Facts(Table):
-    def __init__(self, name: str, state: State, name_width: int) -> None:
-        super().__init__(name, self._cell)
-        self.facts: list[Fact] = []
-        self._state = state
-        self.set_columns(("Name", "Value"), (name_width, 0))
-        self.horizontalHeader().hide()
-        self.copied = lambda row, _: self.facts[row].value
-
-    def show_facts(self, facts: list[Fact]) -> None:
-        self.facts = facts
-        self.fill(len(facts))
-
-    def _cell(self, row: int, column: int) -> Cell:
-        fact = self.facts[row]
-        return (
-            plain(one_line(fact.value, 400), tip=fact.value)
-            if column
-            else plain(one_line(fact.name), fact.ink)
-        )
-
-
-class DetailsPanel(_Facts):
+class DetailsPanel(Facts):
     def __init__(self, state: State) -> None:
-        super().__init__("Details", state, 14)
+        super().__init__("Details", 14)
+        self._state = state
         self.placeholder = "Click anything in the panes above to see its attributes, path, spans and text."
         self.opened.connect(self._on_opened)
         for changed in (state.selected, state.events.changed, state.text.changed, state.outline.changed):
@@ -99,27 +64,3 @@ class DetailsPanel(_Facts):
     def _on_opened(self, row: int) -> None:
         if span := self.facts[row].span:
             self._state.select_source([span])
-
-
-class ResponsePanel(_Facts):
-    def __init__(self, state: State) -> None:
-        super().__init__("Response", state, 22)
-        self.placeholder = "The status, headers and encoding of the open page appear here."
-        state.opened.connect(lambda: self.show_facts(list(self._facts())))
-
-    def _facts(self) -> Iterator[Fact]:
-        assert self._state.document
-        response, decoded = self._state.document.content.response, self._state.document.decoded
-        if response.url:
-            yield Fact("URL", response.url)
-        if response.status:
-            yield Fact("status", status_line(response.status), "error" if response.status >= 400 else "dim")
-        yield Fact("size", f"{len(response.body):,} bytes, {len(decoded.source):,} characters")
-        yield Fact("encoding", f"{decoded.encoding} ({decoded.basis})")
-        yield from (Fact(f"the {party} says", name) for party, name in decoded.claims)
-        yield from (Fact("note", note, "warning") for note in response.notes)
-        yield from (Fact(name, value, "attribute") for name, value in response.headers)
-
-
-def status_line(status: int) -> str:
-    return f"{status} {_PHRASES.get(status, '')}".strip()

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.diagnosis.explain import Explanation, Fix, StepCount
 from inspector.extraction.query import Query
+from inspector.ui.labels import counted, one_line
 from inspector.ui.state.page_state import State
-from inspector.ui.widgets.controls import counted, one_line
 from inspector.ui.widgets.report import Html, Report, bold, code, grid, inked, paragraph
 
 _SHOWN_VALUES = 4

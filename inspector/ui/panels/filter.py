@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from inspector.extraction.schemas import schema_of
 from inspector.sfl.examples import EXAMPLES
@@ -11,10 +11,12 @@ from inspector.spans import Span, line_and_column
 from inspector.ui.file_dialogs import FileDialogs
 from inspector.ui.panels.script_editor import ScriptEditor
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.widgets.controls import Note, button, column, menu_button, row
+from inspector.ui.widgets.controls import Note, button, menu_button
+from inspector.ui.widgets.focus import Group
+from inspector.ui.widgets.layouts import column, row
 
 
-class FilterPanel(QWidget):
+class FilterPanel(Group):
     def __init__(self, bench: Workbench, files: FileDialogs) -> None:
         super().__init__()
         self._draft = draft = bench.draft
@@ -33,7 +35,7 @@ class FilterPanel(QWidget):
         )
         controls.setStretch(0, 1)
         self.setLayout(column(self.editor, self.message, controls))
-        self.setFocusProxy(self.editor)
+        self.main = self.editor
         self._on_script()
         self.editor.document().clearUndoRedoStacks()
 

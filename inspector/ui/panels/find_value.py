@@ -1,14 +1,17 @@
 """The Find value panel: every place in the page that holds what the browser shows."""
 
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication
 
 from inspector.diagnosis.findings import Place
+from inspector.ui.labels import counted, one_line
 from inspector.ui.panels.explanation import query_label
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.theme import code_font
 from inspector.ui.timers import TYPING_PAUSE, after_pause
 from inspector.ui.widgets.cells import Cell, plain
-from inspector.ui.widgets.controls import Note, button, column, counted, line_edit, one_line, row
+from inspector.ui.widgets.controls import Note, button, line_edit
+from inspector.ui.widgets.focus import Group
+from inspector.ui.widgets.layouts import column, row
 from inspector.ui.widgets.table import Table
 
 _PURPOSE = (
@@ -16,7 +19,7 @@ _PURPOSE = (
 )
 
 
-class FindValuePanel(QWidget):
+class FindValuePanel(Group):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench, self._state, self._search = bench, bench.state, bench.diagnosis.search
@@ -33,7 +36,7 @@ class FindValuePanel(QWidget):
         self.query.setFont(code_font())
         self.query.setContentsMargins(6, 3, 6, 3)
         self.setLayout(column(row(self.value, self.count, self.use, self.copy), self.places, self.query))
-        self.setFocusProxy(self.value)
+        self.main = self.value
         self.pause = after_pause(self, 2 * TYPING_PAUSE, bench.diagnosis.find)
         self._show()
 

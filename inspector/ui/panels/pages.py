@@ -1,16 +1,18 @@
 """The Pages panel: the pages of a capture or folder, each read only when it is chosen."""
 
 from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QWidget
 
 from inspector.loading.capture import Entry
+from inspector.ui.labels import counted, one_line
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, Piece, plain
-from inspector.ui.widgets.controls import Note, button, column, counted, line_edit, one_line, row
+from inspector.ui.widgets.controls import Note, button, line_edit
+from inspector.ui.widgets.focus import Group
+from inspector.ui.widgets.layouts import column, row
 from inspector.ui.widgets.table import Table
 
 
-class PagesPanel(QWidget):
+class PagesPanel(Group):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._state, self._opener = bench.state, bench.opener
@@ -25,7 +27,7 @@ class PagesPanel(QWidget):
         self.check = button("Run the recipe on all these pages", self._check, "check", "Check")
         self._checking = bench.checking
         self.setLayout(column(row(self.search, self.check), self.list, self.note))
-        self.setFocusProxy(self.list)
+        self.main = self.list
 
         self.search.textChanged.connect(lambda: self._show())
         self.list.chosen.connect(lambda row: self._opener.open_listed(self.entries[row].index))

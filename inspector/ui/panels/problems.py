@@ -5,14 +5,17 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QCheckBox, QSplitter, QWidget
+from PySide6.QtWidgets import QCheckBox, QSplitter
 
 from inspector.diagnosis.explain import Fix
 from inspector.diagnosis.findings import Difference, Finding
+from inspector.ui.labels import one_line
 from inspector.ui.panels.explanation import write_explanation
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, Piece, plain
-from inspector.ui.widgets.controls import STRETCH, button, column, one_line, row
+from inspector.ui.widgets.controls import button
+from inspector.ui.widgets.focus import Group
+from inspector.ui.widgets.layouts import STRETCH, column, row
 from inspector.ui.widgets.report import Html, Report, paragraph
 from inspector.ui.widgets.table import Table
 from inspector.worker.diagnosing import Trouble
@@ -20,7 +23,7 @@ from inspector.worker.diagnosing import Trouble
 _Problem = Trouble | Finding | Difference
 
 
-class ProblemsPanel(QWidget):
+class ProblemsPanel(Group):
     counted = Signal(int)
     """How many problems are warnings."""
     comparison_wanted = Signal()
@@ -43,7 +46,7 @@ class ProblemsPanel(QWidget):
             "Show both trees side by side", self.comparison_wanted.emit, "compare", "Compare trees"
         )
         self.setLayout(column(row(self.harmless, STRETCH, compare), parts))
-        self.setFocusProxy(self.list)
+        self.main = self.list
         self._show()
 
         self.harmless.toggled.connect(lambda: self._show())

@@ -3,29 +3,20 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget
 
 from inspector.diagnosis.explain import Fix
 from inspector.extraction.query import Query
+from inspector.ui.labels import caption, counted, one_line
 from inspector.ui.panels.explanation import query_label, write_explanation
 from inspector.ui.panels.record_grid import shown_value
 from inspector.ui.panels.step_editor import StepEditor
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, plain
-from inspector.ui.widgets.controls import (
-    STRETCH,
-    Choice,
-    Note,
-    Segments,
-    button,
-    caption,
-    column,
-    counted,
-    menu_button,
-    one_line,
-    row,
-)
+from inspector.ui.widgets.controls import Choice, Note, Segments, button, menu_button
 from inspector.ui.widgets.editor import Editor
+from inspector.ui.widgets.focus import Group
+from inspector.ui.widgets.layouts import STRETCH, column, row
 from inspector.ui.widgets.report import Html, Report
 from inspector.ui.widgets.table import Table
 
@@ -33,7 +24,7 @@ _HITS, _WHY, _EXPECT = range(3)
 _PURPOSE = "Type a selector to see its hits. Or right-click anything in the panes above to get one."
 
 
-class QueryPanel(QWidget):
+class QueryPanel(Group):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench, self._state, self._querying = bench, bench.state, bench.querying
@@ -68,7 +59,7 @@ class QueryPanel(QWidget):
             self.history,
         )
         self.setLayout(column(self.steps, controls, self.error, self._stack))
-        self.setFocusProxy(self.steps.rows[0].argument)
+        self.main = self.steps.rows[0].argument
         self._on_replaced()
         self._on_found()
 

@@ -4,17 +4,20 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from inspector.extraction import recipe_edits as edits
 from inspector.ui.file_dialogs import FileDialogs
+from inspector.ui.labels import caption
 from inspector.ui.panels.explanation import query_label
 from inspector.ui.panels.recipe_form import RecipeForm
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.widgets.controls import Note, button, caption, column, menu_button, row, toggle
+from inspector.ui.widgets.controls import Note, button, menu_button, toggle
+from inspector.ui.widgets.focus import Group
+from inspector.ui.widgets.layouts import column, row
 
 
-class RecipePanel(QWidget):
+class RecipePanel(Group):
     def __init__(self, bench: Workbench, files: FileDialogs) -> None:
         super().__init__()
         self._bench, self._draft, self._building = bench, bench.draft, bench.building
@@ -34,7 +37,7 @@ class RecipePanel(QWidget):
         controls = row(self.add, self.pick, self.remove, self.undo, self.redo, self.file, opener, self.save)
         controls.setStretch(5, 1)
         self.setLayout(column(controls, self.form))
-        self.setFocusProxy(self.form)
+        self.main = self.form
         QShortcut(
             QKeySequence.StandardKey.Delete,
             self.form,

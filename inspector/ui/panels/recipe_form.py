@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
 from inspector.extraction import recipe_edits as edits
 from inspector.extraction.definitions import FIELD_TYPES, Field
 from inspector.extraction.query import Query, Step
+from inspector.ui.labels import one_line, tooltip
 from inspector.ui.panels.explanation import query_label
 from inspector.ui.panels.step_editor import XPATH_STARTS
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.theme import code_font, icon
-from inspector.ui.widgets.controls import one_line, tooltip
 from inspector.ui.widgets.scrolling import paint_placeholder
 from inspector.ui.widgets.table import Index
 

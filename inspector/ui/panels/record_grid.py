@@ -10,8 +10,8 @@ from inspector.extraction.sorting import sorted_rows
 from inspector.extraction.table import Column
 from inspector.extraction.table import Table as Records
 from inspector.spans import Span
+from inspector.ui.labels import clipped, one_line
 from inspector.ui.widgets.cells import Cell, Piece, badge
-from inspector.ui.widgets.controls import clipped, one_line
 from inspector.ui.widgets.table import Table
 
 _SAMPLE = 20  # Rows that decide a column's width.

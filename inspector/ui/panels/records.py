@@ -3,19 +3,22 @@
 from bisect import bisect_right
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from inspector.extraction.filtering import Verdicts
 from inspector.ui.file_dialogs import EXPORTS, FileDialogs
+from inspector.ui.labels import caption
 from inspector.ui.panels.record_grid import RecordGrid
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.widgets.controls import STRETCH, Choice, Note, button, caption, column, menu_button, row
+from inspector.ui.widgets.controls import Choice, Note, button, menu_button
+from inspector.ui.widgets.focus import Group
+from inspector.ui.widgets.layouts import STRETCH, column, row
 from inspector.worker.diagnosing import Trouble
 
 _PURPOSE = "Records appear here. Name a component in Filter, such as link { }, or make your own in Recipe."
 
 
-class RecordsPanel(QWidget):
+class RecordsPanel(Group):
     def __init__(self, bench: Workbench, files: FileDialogs) -> None:
         super().__init__()
         self._bench, self._state, self._filtering, self._files = bench, bench.state, bench.filtering, files
@@ -33,7 +36,7 @@ class RecordsPanel(QWidget):
                 row(self.component, self.rejected, STRETCH, self.trouble, self.export), self.grid, self.reason
             )
         )
-        self.setFocusProxy(self.grid)
+        self.main = self.grid
         self._on_outcome()
 
         self.rejected.toggled.connect(lambda: self._show())

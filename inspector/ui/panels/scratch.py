@@ -1,20 +1,20 @@
 """The Scratch panel: markup that is inspected as a page of its own while it is typed."""
 
-from PySide6.QtWidgets import QWidget
-
 from inspector.errors import InspectorError
 from inspector.parsing.tree import ELEMENT
 from inspector.spans import NOWHERE
 from inspector.ui.state.opener import SCRATCH
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.timers import TYPING_PAUSE, after_pause
-from inspector.ui.widgets.controls import STRETCH, button, column, row
+from inspector.ui.widgets.controls import button
 from inspector.ui.widgets.editor import Editor
+from inspector.ui.widgets.focus import Group
+from inspector.ui.widgets.layouts import STRETCH, column, row
 
 LONGEST_SCRATCH = 200_000  # Characters. Beyond it, an editor is slow on a long line.
 
 
-class ScratchPanel(QWidget):
+class ScratchPanel(Group):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._state, self._opener = bench.state, bench.opener
@@ -35,7 +35,7 @@ class ScratchPanel(QWidget):
                 self.editor,
             )
         )
-        self.setFocusProxy(self.editor)
+        self.main = self.editor
         self.pause = after_pause(self, TYPING_PAUSE, self.inspect)
         self.back.setEnabled(False)
 

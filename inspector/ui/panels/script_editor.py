@@ -10,9 +10,9 @@ from inspector.sfl.editing import completions, matching_bracket, tokens
 from inspector.sfl.results import Problem
 from inspector.sfl.schema import Schema
 from inspector.spans import Span
+from inspector.ui.labels import tooltip
 from inspector.ui.positions import to_offset
 from inspector.ui.widgets.completer import Completer, asks_for_completion
-from inspector.ui.widgets.controls import tooltip
 from inspector.ui.widgets.editor import Editor
 from inspector.ui.widgets.styles import text_style
 

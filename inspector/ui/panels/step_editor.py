@@ -13,7 +13,8 @@ from inspector.ui.positions import to_offset, to_units
 from inspector.ui.state.querying import Querying
 from inspector.ui.theme import code_font, colour
 from inspector.ui.widgets.completer import Completer, asks_for_completion
-from inspector.ui.widgets.controls import Choice, button, column, row
+from inspector.ui.widgets.controls import Choice, button
+from inspector.ui.widgets.layouts import column, row
 
 _KINDS = {  # Label, and what an empty row says.
     "css": ("CSS", "e.g. article h2 a::text"),

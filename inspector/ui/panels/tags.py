@@ -5,24 +5,17 @@ from heapq import nlargest
 from math import log
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QSplitter
 
 from inspector.content.snippets import INVALID
 from inspector.content.text import plain_text
+from inspector.ui.labels import counted, one_line
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, Piece, badge
 from inspector.ui.widgets.chips import Chip, Chips
-from inspector.ui.widgets.controls import (
-    Choice,
-    Note,
-    button,
-    column,
-    counted,
-    has_focus_within,
-    line_edit,
-    one_line,
-    row,
-)
+from inspector.ui.widgets.controls import Choice, Note, button, line_edit
+from inspector.ui.widgets.focus import Group, has_focus_within
+from inspector.ui.widgets.layouts import column, row
 from inspector.ui.widgets.report import Html, Report, paragraph
 from inspector.ui.widgets.table import Table
 
@@ -31,7 +24,7 @@ _SEARCH_FROM = 20  # Tags.
 _MOST_NODES = 3000  # In a snippet whose text is shown in the panel.
 
 
-class TagsPanel(QWidget):
+class TagsPanel(Group):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._state, self._tags = bench.state, bench.tags
@@ -113,7 +106,7 @@ class TagsPanel(QWidget):
         self.copy.setEnabled(choice is not None)
         self.reset.setEnabled(bool(tags.clicked))
         self._show_cloud()
-        self.setFocusProxy(self.selected if self.cloud.isHidden() else self.cloud)
+        self.main = self.selected if self.cloud.isHidden() else self.cloud
         if had_focus and (self.cloud.isHidden() or not has_focus_within(self)):
             self.setFocus()
 

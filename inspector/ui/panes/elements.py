@@ -10,10 +10,10 @@ from inspector.parsing.events import Events
 from inspector.parsing.names import WHITE_SPACE
 from inspector.parsing.tree import COMMENT, ELEMENT, TEXT, Tree
 from inspector.spans import NOWHERE, Span
+from inspector.ui.labels import one_line
 from inspector.ui.state.background import Result
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, Piece, badge, plain
-from inspector.ui.widgets.controls import one_line
 from inspector.ui.widgets.scrolling import TICKS
 from inspector.ui.widgets.tree_table import REVEALED_MATCHES, TreeTable
 

@@ -6,12 +6,13 @@ from bisect import bisect_left
 from inspector.parsing.events import Events
 from inspector.parsing.tokens import COMMENT, DOCTYPE, END, KIND_NAMES, START, TEXT
 from inspector.spans import Span
+from inspector.ui.labels import one_line
 from inspector.ui.panes.elements import LONGEST_TAG
 from inspector.ui.panes.pane import Pane
 from inspector.ui.state.background import Result
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, Piece, badge, plain
-from inspector.ui.widgets.controls import Choice, line_edit, one_line, toggle
+from inspector.ui.widgets.controls import Choice, line_edit, toggle
 from inspector.ui.widgets.scrolling import TICKS
 from inspector.ui.widgets.table import Table
 from inspector.worker import viewing
@@ -39,7 +40,7 @@ class EventsPane(Pane):
         table.placeholder = "The tags, text and comments appear here, in the order in which they are read."
         self.arrange([self.kind, self.words, self.blanks], table)
         self.offer_menu(table)
-        self.setFocusProxy(table)
+        self.main = table
 
         self.words.textChanged.connect(lambda: self._ask())
         table.chosen.connect(lambda row: state.select_offset(self._span(row).start, self))

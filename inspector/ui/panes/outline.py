@@ -7,9 +7,9 @@ from itertools import islice
 from inspector.content.outline import Outline, OutlineNode
 from inspector.content.selection import Selection, of_node
 from inspector.spans import NOWHERE, Span
+from inspector.ui.labels import one_line
 from inspector.ui.state.page_state import State
 from inspector.ui.widgets.cells import Cell, Piece, badge, plain
-from inspector.ui.widgets.controls import one_line
 from inspector.ui.widgets.scrolling import TICKS
 from inspector.ui.widgets.tree_table import REVEALED_MATCHES, TreeTable
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
-from inspector.ui.widgets.controls import button, column, heading, row
+from inspector.ui.widgets.controls import button, heading
+from inspector.ui.widgets.focus import Group
+from inspector.ui.widgets.layouts import column, row
 
 
-class Pane(QWidget):
+class Pane(Group):
     maximise_wanted = Signal()
     menu_wanted = Signal(QPoint)
     """The user asked for the selection's menu, at a place on the screen."""

@@ -9,7 +9,7 @@ from inspector.ui.panes.source import SourcePane
 from inspector.ui.panes.text import TextPane
 from inspector.ui.panes.tree import OtherTreePane, TreePane
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.widgets.controls import has_focus_within
+from inspector.ui.widgets.focus import has_focus_within
 
 
 class PaneRow(QSplitter):

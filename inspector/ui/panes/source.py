@@ -12,9 +12,10 @@ from inspector.ui.panes.syntax import syntax_inks
 from inspector.ui.positions import ODD_OR_UNSEEN
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.theme import code_font
-from inspector.ui.widgets.controls import STRETCH, button, row, toggle
+from inspector.ui.widgets.controls import button, toggle
 from inspector.ui.widgets.find_bar import FindBar
 from inspector.ui.widgets.gutter import Gutter
+from inspector.ui.widgets.layouts import STRETCH, row
 from inspector.ui.widgets.long_text import LongText
 from inspector.ui.widgets.scrolling import TICKS
 
@@ -38,12 +39,11 @@ class SourcePane(Pane):
         self.reveal = toggle(
             "Show no-break spaces (␣), zero-width (¤) and control characters", self._set_reveals, "invisible"
         )
-        body = row(self._gutter, view, margin=0)
-        body.setSpacing(0)
+        body = row(self._gutter, view, margin=0, spacing=0)
         controls = [STRETCH, self.reveal, self.wrap, button("Find in Source", self.find_words, "find")]
         self.arrange(controls, body, self.finder)
         self.offer_menu(view)
-        self.setFocusProxy(view)
+        self.main = view
         self.wrap.setChecked(state.settings.wraps)
         self.reveal.setChecked(state.settings.reveals)
         self._set_wraps(state.settings.wraps)

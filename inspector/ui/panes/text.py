@@ -9,8 +9,9 @@ from inspector.content.text import MODES
 from inspector.spans import Span
 from inspector.ui.panes.pane import Pane
 from inspector.ui.state.page_state import State
-from inspector.ui.widgets.controls import STRETCH, Choice, button
+from inspector.ui.widgets.controls import Choice, button
 from inspector.ui.widgets.find_bar import FindBar
+from inspector.ui.widgets.layouts import STRETCH
 from inspector.ui.widgets.long_text import LongText
 from inspector.ui.widgets.scrolling import TICKS
 
@@ -30,7 +31,7 @@ class TextPane(Pane):
         self.mode.show_value(state.settings.mode)
         self.arrange([self.mode, STRETCH, button("Find in Text", self.find_words, "find")], view, self.finder)
         self.offer_menu(view)
-        self.setFocusProxy(view)
+        self.main = view
 
         view.chosen.connect(self._on_chosen)
         view.clicked.connect(state.picked)

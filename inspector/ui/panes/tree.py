@@ -10,7 +10,8 @@ from inspector.ui.panes.outline import OutlineView
 from inspector.ui.panes.pane import Pane
 from inspector.ui.state.background import Result
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.widgets.controls import STRETCH, Segments, button
+from inspector.ui.widgets.controls import Segments, button
+from inspector.ui.widgets.layouts import STRETCH
 from inspector.worker import viewing
 
 
@@ -27,7 +28,7 @@ class TreePane(Pane):
             view.clicked.connect(bench.state.picked)
         expand = button("Expand all below the selection (*)", self.expand_all, "expand")
         self.arrange([self.views, STRETCH, expand], self._stack)
-        self.setFocusProxy(self.elements)
+        self.main = self.elements
 
     def expand_all(self) -> None:
         (self.outline if self._stack.currentIndex() else self.elements).expand_all()
@@ -37,7 +38,7 @@ class TreePane(Pane):
 
     def _show_view(self, index: int) -> None:
         self._stack.setCurrentIndex(index)
-        self.setFocusProxy(self.outline if index else self.elements)
+        self.main = self.outline if index else self.elements
         self.outline.follow_matches()
         self.outline.follow()
 
@@ -56,7 +57,7 @@ class OtherTreePane(Pane):
             self.elements,
         )
         self.offer_menu(self.elements)
-        self.setFocusProxy(self.elements)
+        self.main = self.elements
         state.opened.connect(lambda: self._events.clear())
         state.restarted.connect(self._ask)
 

@@ -6,8 +6,10 @@ from functools import partial
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from inspector.ui.labels import caption
 from inspector.ui.theme import colour
-from inspector.ui.widgets.controls import Note, button, caption, row
+from inspector.ui.widgets.controls import Note, button
+from inspector.ui.widgets.layouts import row
 
 
 class Banner(QWidget):

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from inspector.ui.labels import one_line, tooltip
 from inspector.ui.theme import colour
-from inspector.ui.widgets.controls import one_line, tooltip
 from inspector.ui.widgets.scrolling import paint_placeholder
 from inspector.ui.widgets.table import Index
 

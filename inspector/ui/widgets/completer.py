@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QTreeView, QWidget
 
 from inspector.spans import Span
+from inspector.ui.labels import one_line
 from inspector.ui.theme import colour
-from inspector.ui.widgets.controls import one_line
 
 _ACCEPTS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Tab)
 

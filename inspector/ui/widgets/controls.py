@@ -1,54 +1,23 @@
-"""Small controls and layouts. Whatever text they are given stays text: none of it is read as markup."""
+"""Small controls. Whatever text they are given stays text: none of it is read as markup."""
 
 from collections.abc import Callable, Iterable
-from html import escape
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QApplication,
-    QBoxLayout,
     QButtonGroup,
     QComboBox,
-    QHBoxLayout,
     QLabel,
-    QLayout,
     QLineEdit,
     QMenu,
     QSizePolicy,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
-from inspector.ui.positions import revealed
+from inspector.ui.labels import clipped, one_line, tooltip
 from inspector.ui.theme import colour, icon
-
-STRETCH = None
-"""Stands for empty room in a `row` or `column`."""
-
-
-def tooltip(text: str) -> str:
-    """Return a tooltip that shows `text` as it is. Left to itself, Qt guesses whether it is HTML."""
-    return f"<p style='white-space: pre-wrap'>{escape(clipped(text, 1000))}</p>" if text else ""
-
-
-def clipped(text: str, length: int) -> str:
-    return text[:length] + "…" * (len(text) > length)
-
-
-def one_line(text: str, length: int = 200) -> str:
-    """Return the start of `text` with its breaks and unseen characters made visible."""
-    return revealed(clipped(text, length).replace("\n", "↵").replace("\r", "↵").replace("\t", "→"))
-
-
-def caption(text: str, length: int = 80) -> str:
-    """Return `text` for a menu, tab or button, where `&` would mark a shortcut."""
-    return one_line(text, length).replace("&", "&&")
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+from inspector.ui.widgets.layouts import row
 
 
 class Note(QLabel):
@@ -169,7 +138,7 @@ class Segments(QWidget):
         for index, made in enumerate(self.buttons):
             made.setAutoRaise(True)
             self._group.addButton(made, index)
-        self.setLayout(_fill(QHBoxLayout(), self.buttons, margin=0, spacing=0))
+        self.setLayout(row(*self.buttons, margin=0, spacing=0))
         self.choose(0)
         self._group.idToggled.connect(lambda index, is_down: is_down and action(index))
 
@@ -184,31 +153,3 @@ def line_edit(name: str, placeholder: str = "") -> QLineEdit:
     made.setMaxLength(1_000_000)  # Qt cuts a pasted cURL command short at 32,767.
     made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return made
-
-
-def has_focus_within(widget: QWidget) -> bool:
-    focused = QApplication.focusWidget()
-    return focused is not None and widget.isAncestorOf(focused)
-
-
-def row(*items: QWidget | QLayout | None, margin: int = 3) -> QBoxLayout:
-    return _fill(QHBoxLayout(), items, margin, spacing=4)
-
-
-def column(*items: QWidget | QLayout | None, margin: int = 0) -> QBoxLayout:
-    return _fill(QVBoxLayout(), items, margin, spacing=margin)
-
-
-def _fill(
-    layout: QBoxLayout, items: Iterable[QWidget | QLayout | None], margin: int, spacing: int
-) -> QBoxLayout:
-    layout.setContentsMargins(margin, margin, margin, margin)
-    layout.setSpacing(spacing)
-    for item in items:
-        if item is STRETCH:
-            layout.addStretch(1)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addWidget(item)
-    return layout

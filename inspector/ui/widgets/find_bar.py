@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from inspector.content.marks import Marks
 from inspector.spans import Span
 from inspector.ui.timers import Slices
-from inspector.ui.widgets.controls import Note, button, line_edit, row
+from inspector.ui.widgets.controls import Note, button, line_edit
+from inspector.ui.widgets.layouts import row
 from inspector.ui.widgets.long_text import LongText
 
 _SLICE = 250_000  # Characters searched in one turn of the event loop.

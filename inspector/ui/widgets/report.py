@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QUrl
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from inspector.ui.labels import clipped
 from inspector.ui.theme import code_font, colour
-from inspector.ui.widgets.controls import clipped
 from inspector.ui.widgets.scrolling import paint_placeholder
 
 

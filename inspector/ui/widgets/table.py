@@ -14,16 +14,11 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
-from PySide6.QtWidgets import (
-    QApplication,
-    QFrame,
-    QHeaderView,
-    QTableView,
-)
+from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QTableView
 
+from inspector.ui.labels import tooltip
 from inspector.ui.theme import colour
 from inspector.ui.widgets.cells import Cell, CellPainter
-from inspector.ui.widgets.controls import tooltip
 from inspector.ui.widgets.scrolling import TickBar, paint_placeholder
 
 Index = QModelIndex | QPersistentModelIndex
