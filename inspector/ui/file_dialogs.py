@@ -32,15 +32,14 @@ class FileDialogs:
     def __init__(self, window: QWidget, bench: Workbench, banner: Banner) -> None:
         self._window, self._bench, self._banner = window, bench, banner
         self._state, self._draft = bench.state, bench.draft
+        self._saved_in = ""
 
     def open_page(self) -> None:
         if path := self._to_open("Open a page or a capture", _PAGES):
             self.open_any(path)
 
     def open_folder(self) -> None:
-        if path := QFileDialog.getExistingDirectory(
-            self._window, "Open a folder or a Scrapy cache", self._folder()
-        ):
+        if path := self._to_list("Open a folder or a Scrapy cache"):
             self._bench.opener.open(path)
 
     def open_url(self) -> None:
@@ -116,9 +115,7 @@ class FileDialogs:
             self._bench.checking.check(paths)
 
     def check_folder(self) -> None:
-        if path := QFileDialog.getExistingDirectory(
-            self._window, "Check a folder or a Scrapy cache", self._folder()
-        ):
+        if path := self._to_list("Check a folder or a Scrapy cache"):
             self._bench.checking.check([path])
 
     def _save(
@@ -153,9 +150,19 @@ class FileDialogs:
     def _to_open(self, title: str, kinds: str) -> str:
         return QFileDialog.getOpenFileName(self._window, title, self._folder(), kinds)[0]
 
+    def _to_list(self, title: str) -> str:
+        return QFileDialog.getExistingDirectory(self._window, title, self._folder())
+
     def _to_save(self, name: str, kinds: str) -> str:
-        path = QFileDialog.getSaveFileName(self._window, "Save", str(Path(self._folder(), name)), kinds)[0]
+        """Ask for a path. A bare name gets the suffix of `name`, unless that would replace a file unasked."""
+        offered = Path(self._saved_in or self._folder(), name)
+        if not (chosen := QFileDialog.getSaveFileName(self._window, "Save", str(offered), kinds)[0]):
+            return ""
+        path, completed = Path(chosen), Path(chosen + offered.suffix)
+        if not (path.suffix or path.exists() or completed.exists()):
+            path = completed
         opened = self._bench.opener.origin.path
-        if path and opened and Path(path).resolve() == Path(opened).resolve():
+        if opened and path.resolve() == Path(opened).resolve():
             raise InspectorError(f"{path} is the page that is open. Choose another name.")
-        return path
+        self._saved_in = str(path.parent)
+        return str(path)

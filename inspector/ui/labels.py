@@ -1,8 +1,11 @@
 """Makes any text fit to show in a label, a cell, a menu or a tooltip."""
 
+import re
 from html import escape
 
 from inspector.ui.positions import revealed
+
+_LONG_GAP = re.compile(r"([ \t\r\n])[ \t\r\n]{3,}")
 
 
 def tooltip(text: str) -> str:
@@ -19,10 +22,15 @@ def one_line(text: str, length: int = 200) -> str:
     return revealed(clipped(text, length).replace("\n", "↵").replace("\r", "↵").replace("\t", "→"))
 
 
+def squeezed(text: str, length: int = 200) -> str:
+    """As `one_line`, with `⋯` for the rest of each long run of white space, which would fill a cell."""
+    return one_line(_LONG_GAP.sub(r"\1⋯", text[: 10 * length]), length)
+
+
 def caption(text: str, length: int = 80) -> str:
     """Return `text` for a menu, tab or button, where `&` would mark a shortcut."""
     return one_line(text, length).replace("&", "&&")
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -42,10 +42,9 @@ class NodeMenu(QMenu):
         if found := result.value:
             self._add_selectors("This one", found.this_one, examples)
             self._add_selectors("All like this", found.all_like, [selection])
+            earlier = f"{len(examples)} examples" if len(examples) > 1 else "example"
             self._add_selectors(
-                f"All like this and the {counted(len(examples), 'example')} before",
-                found.refined,
-                [*examples, selection],
+                f"All like this and the {earlier} before", found.refined, [*examples, selection]
             )
         else:
             self.addAction(caption(result.excuse(), 100)).setEnabled(False)

@@ -23,7 +23,7 @@ class Notices:
         bench.state.complained.connect(self.report)
         bench.opener.result.changed.connect(self._on_opening)
         bench.diagnosis.health.changed.connect(self._on_health)
-        bench.draft.displaced.connect(self._on_displaced)
+        bench.draft.switched.connect(self._on_switched)
         bench.draft.recipe_changed.connect(self.displaced.hide)
         for background in bench.backgrounds:
             background.faulted.connect(self.report)
@@ -44,10 +44,11 @@ class Notices:
         if self._ends_with_page and self._bench.opener.result.error is None:
             self.errors.hide()
 
-    def _on_displaced(self) -> None:
-        self.displaced.show_message(
-            "The recipe before this one was not saved.", {"Bring it back": self._bench.draft.undo}
-        )
+    def _on_switched(self, had_changes: bool) -> None:
+        if had_changes:
+            self.displaced.show_message(
+                "The recipe before this one was not saved.", {"Bring it back": self._bench.draft.undo}
+            )
 
     def _on_health(self) -> None:
         findings = sorted(

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -18,7 +18,7 @@ ZOOMS = range(-3, 13)
 
 @dataclass
 class Settings:
-    """Each field is a key of the file. A key that is absent or damaged has its default."""
+    """Each field but the last is a key of the file. A key that is absent or damaged has its default."""
 
     format: int = 1
     source: str = ""
@@ -49,6 +49,8 @@ class Settings:
     expected: str = ""
     wanted_value: str = ""
     scratch: str = ""
+    unknown: dict[str, Any] = field(default_factory=dict)
+    """The keys that a later release wrote, to be written back as they were."""
 
 
 def _is_query(steps: list[list[str]]) -> bool:
@@ -75,12 +77,15 @@ def load_settings(path: Path) -> Settings:
         with suppress(OSError):
             path.replace(path.with_suffix(".damaged"))
         return Settings()
+    kinds = get_type_hints(Settings)
+    del kinds["unknown"]
     return Settings(
+        unknown={name: value for name, value in stored.items() if name not in kinds},
         **{
             name: stored[name]
-            for name, kind in get_type_hints(Settings).items()
+            for name, kind in kinds.items()
             if _is_a(stored.get(name), kind) and (name not in _VALID or _VALID[name](stored[name]))
-        }
+        },
     )
 
 
@@ -89,7 +94,9 @@ def save_settings(settings: Settings, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InspectorError(f"Cannot save the settings in {path.parent}: {error.strerror}.") from error
-    write_atomically(path, json.dumps(asdict(settings), indent=1))
+    known = dict(vars(settings))
+    unknown = known.pop("unknown")
+    write_atomically(path, json.dumps(known | unknown, indent=1))
 
 
 def _is_a(value: Any, kind: Any) -> bool:

@@ -12,6 +12,7 @@ from inspector.spans import NOWHERE
 from inspector.ui.labels import clipped, counted
 from inspector.ui.panes.elements import element_label
 from inspector.ui.state.workbench import Workbench
+from inspector.ui.theme import colour
 from inspector.ui.timers import after_pause
 from inspector.ui.widgets.controls import Note
 from inspector.worker.opening import Amount
@@ -34,10 +35,9 @@ class StatusBar(QStatusBar):
         self.progress = QProgressBar(textVisible=False, maximum=0)
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedSize(90, 10)
-        for label in (self.crumbs, self.note):
-            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            self.addPermanentWidget(label, 1)
-        for widget in (self.activity, self.progress, self.place, self.matches):
+        self.crumbs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.addPermanentWidget(self.crumbs, 1)
+        for widget in (self.note, self.activity, self.progress, self.place, self.matches):
             self.addPermanentWidget(widget)
         for label in (self.crumbs, self.note, self.place, self.matches):
             label.setContentsMargins(6, 0, 6, 0)
@@ -46,7 +46,7 @@ class StatusBar(QStatusBar):
         self._show_progress(False)
 
         self.crumbs.linkActivated.connect(lambda node: state.select_node(int(node)))
-        state.said.connect(lambda text: self.note.say(text, "text"))
+        state.said.connect(lambda text: self._say(text, "text"))
         for changed in (state.selected, state.events.changed, state.text.changed):
             changed.connect(lambda *_: self._on_selected())
         state.matched.connect(self._on_matched)
@@ -65,13 +65,17 @@ class StatusBar(QStatusBar):
     def _on_selected(self) -> None:
         state, selection = self._state, self._state.selection
         events = state.events.value
-        self.note.say(
-            "" if events is None else missing_counterpart(selection, events, state.text.value), "warning"
-        )
         place = ""
         if state.document and selection.caret is not None:
             place = "line {:,}, column {:,}".format(*state.document.lines.locate(selection.caret))
         self.place.say(place, "text")
+        self._say(
+            "" if events is None else missing_counterpart(selection, events, state.text.value), "warning"
+        )
+
+    def _say(self, text: str, ink: str) -> None:
+        self.note.setMaximumWidth(self.width() // 2)
+        self.note.say(text, ink)
         if layout := self.layout():
             layout.activate()  # The crumbs get the room that the other labels leave.
         self._show_crumbs()
@@ -80,7 +84,7 @@ class StatusBar(QStatusBar):
         """Show as many of the innermost elements as fit."""
         tree, node = self._state.tree, self._state.selection.node
         links: list[str] = []
-        room = self.crumbs.width() - 40
+        room, style = self.crumbs.width() - 40, f"text-decoration: none; color: {colour('accent').name()}"
         for each in (
             islice(chain([node], tree.ancestors(node)), _MOST_CRUMBS) if tree and node != NOWHERE else ()
         ):
@@ -93,7 +97,7 @@ class StatusBar(QStatusBar):
             if (room := room - self.fontMetrics().horizontalAdvance(f"{label} › ")) < 0 and links:
                 links.append("…")
                 break
-            links.append(f"<a href='{each}' style='text-decoration: none'>{escape(label)}</a>")
+            links.append(f"<a href='{each}' style='{style}'>{escape(label)}</a>")
         self.crumbs.setText(" › ".join(reversed(links)))
 
     def _on_matched(self) -> None:
@@ -108,7 +112,7 @@ class StatusBar(QStatusBar):
             )
 
     def _on_picking(self, is_picking: bool) -> None:
-        self.note.say(
+        self._say(
             f"Click values to add them to {self._bench.draft.component}. Esc stops." * is_picking, "accent"
         )
 

@@ -1,7 +1,7 @@
 """Colours, fonts and icons, in a light and a dark scheme."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette
 from PySide6.QtWidgets import QApplication
 
 from inspector.ui.resources import RESOURCES
@@ -17,6 +17,7 @@ COLOURS = {  # Light, dark. Every ink has a contrast of at least 4.5 on every gr
     "shade": ("#ebecef", "#2d3037"),
     # Lines
     "border": ("#c9cdd4", "#474c56"),
+    "box": ("#f2f3f5", "#aab1bd"),
     "match_line": ("#b87a00", "#e8b931"),
     # Inks
     "text": ("#1c2026", "#e3e6eb"),
@@ -31,6 +32,7 @@ COLOURS = {  # Light, dark. Every ink has a contrast of at least 4.5 on every gr
     "comment": ("#3e6b45", "#93bd98"),
 }
 
+_BUTTON_ICON = 16  # Pixels, in Fusion.
 _Role = QPalette.ColorRole
 _PALETTE = {
     "base": (_Role.Base, _Role.ToolTipBase),
@@ -63,9 +65,13 @@ def apply_scheme(appearance: str) -> None:
     for role in _PALETTE["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, role, faded)
     QApplication.setPalette(palette)
-    if is_dark:  # Fusion outlines a check box in a darker window colour, which cannot be seen here.
-        palette.setColor(_Role.Window, colour("dim"))
+    outline_boxes(palette)
     QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]  # The stub wants bytes.
+
+
+def outline_boxes(palette: QPalette) -> None:
+    """Fusion takes a check box's outline from the window's colour, and a dark one cannot be seen."""
+    palette.setColor(_Role.Window, colour("box"))
 
 
 def apply_zoom(steps: int) -> None:
@@ -81,6 +87,17 @@ def code_font() -> QFont:
     fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
     font.setFamilies(["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono", fixed])
     return font
+
+
+def button_icon(name: str) -> QIcon:
+    """Return an icon that fades when it is disabled. In the dark, Qt would make it brighter."""
+    made = icon(name)
+    faded = made.pixmap(_BUTTON_ICON)
+    with QPainter(faded) as painter:
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
+        painter.fillRect(faded.rect(), QColor(0, 0, 0, 90))
+    made.addPixmap(faded, QIcon.Mode.Disabled)
+    return made
 
 
 def icon(name: str) -> QIcon:

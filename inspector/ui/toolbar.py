@@ -64,17 +64,19 @@ class Toolbar(QToolBar):
     def _on_entered(self) -> None:
         text = self.location.text().strip()
         if text == self._opener.origin.name:
-            self._opener.reload()
+            self._opener.reopen()
         elif is_remote(text):
             self._open_any(text)
         elif text:
             self._open_any(text.strip("\"'"))  # File managers copy a path in quotes.
 
     def _on_opened(self) -> None:
-        assert self._state.document
-        decoded, status = self._state.document.decoded, self._state.document.content.response.status
+        document = self._state.document
+        assert document
+        status = document.content.response.status
         self.location.setText(self._opener.origin.name)
-        self.encoding.setText(f"{decoded.encoding} ({decoded.basis})")
+        self.encoding.setText(document.encoding_label)
+        self.encoding.setEnabled(not document.content.is_text)
         self._status.setVisible(status is not None)
         if status is not None:
             self.status.setText(status_line(status))

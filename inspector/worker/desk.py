@@ -17,6 +17,11 @@ class PageBytes(NamedTuple):
 
     response: Response
     encoding: str | None = None
+    is_text: bool = False
+    """Whether it was typed or pasted. The body is then UTF-8, whatever the markup declares."""
+
+    def page(self) -> Page:
+        return Page(self.response.body.decode()) if self.is_text else Page.of(self.response, self.encoding)
 
 
 class Desk:
@@ -35,8 +40,8 @@ class Desk:
             raise InspectorError("Open a page first.")
         return self._page
 
-    def lay_out(self, page: PageBytes) -> None:
+    def lay_out(self, content: PageBytes) -> None:
         """Replace the page, and give back the memory of the old one first."""
         self._page = None
         gc.collect()
-        self._page = Page.of(*page)
+        self._page = content.page()

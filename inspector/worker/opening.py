@@ -10,7 +10,6 @@ from typing import NamedTuple
 from inspector.loading.capture import Entry
 from inspector.loading.decoding import Decoded
 from inspector.loading.sources import open_source
-from inspector.page import Page
 from inspector.spans import Lines
 from inspector.worker.desk import Desk, PageBytes
 
@@ -32,6 +31,11 @@ class Document:
     @property
     def source(self) -> str:
         return self.decoded.source
+
+    @property
+    def encoding_label(self) -> str:
+        """The encoding, and what settled it."""
+        return "no encoding" if self.content.is_text else f"{self.decoded.encoding} ({self.decoded.basis})"
 
 
 class Listing(NamedTuple):
@@ -74,7 +78,7 @@ def open_listed(desk: Desk, source: str, index: int, encoding: str | None) -> Do
 
 
 def decode_document(desk: Desk, content: PageBytes, index: int | None = None) -> Document:
-    page = Page.of(*content)
+    page = content.page()
     lines = Lines(page.source)
     longest_line = max(map(sub, chain(lines.starts[1:], [len(page.source)]), lines.starts))
     return Document(content, page.decoded, lines, longest_line, page.is_json, index)

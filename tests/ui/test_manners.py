@@ -1,5 +1,6 @@
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -17,8 +18,9 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.ui.help import MANUAL
+from inspector.ui.panels.recipe_form import MANY
 from inspector.ui.resources import RESOURCES
-from inspector.ui.settings import Settings, load_settings
+from inspector.ui.settings import Settings, load_settings, save_settings
 from inspector.ui.theme import COLOURS
 from inspector.ui.widgets.report import Report
 from inspector.ui.widgets.table import Table
@@ -188,3 +190,36 @@ def test_a_damaged_layout_or_recipe_does_not_stop_the_start(start, tmp_path):
     app = start()
     app.start()
     assert app.grid.count > 0 and app.docks.filter.editor.content == "link { }"
+
+
+def test_keys_of_a_later_format_are_written_back(tmp_path):
+    path, later = tmp_path / "settings.json", {"format": 2, "tabs": [{"a": 1}], "unknown": 5}
+    path.write_text(json.dumps(later))
+    save_settings(replace(load_settings(path), zoom=1), path)
+    assert json.loads(path.read_bytes()).items() >= (later | {"zoom": 1}).items()
+
+
+def test_what_is_selected_changes_colour_with_the_scheme(app):
+    app.open("<p>Tea")
+    app.click_words(app.text, "Tea")
+    assert app.drawn(app.text, "selection") == ["Tea"]
+    app.command("Dark")
+    assert app.drawn(app.text, "selection") == ["Tea"]
+    assert COLOURS["accent"][1] in app.window.status.crumbs.text()
+
+
+def test_check_boxes_and_disabled_buttons_are_told_apart_in_the_dark(app):
+    def lightest(widget, area):
+        image = widget.grab(area).toImage()
+        points = product(range(image.width()), range(image.height()))
+        return max(image.pixelColor(*point).lightness() for point in points)
+
+    app.start()
+    app.command("Dark")
+    app.docks.focus("Recipe")
+    form, remove = app.docks.recipe.form, app.docks.recipe.remove
+    box = form.visualRect(form.indexFromItem(form.topLevelItem(0).child(0), MANY))
+    assert lightest(form.viewport(), box) > 100
+    enabled = lightest(remove, remove.rect())
+    remove.setEnabled(False)
+    assert lightest(remove, remove.rect()) < enabled - 30

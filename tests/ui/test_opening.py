@@ -131,3 +131,31 @@ def test_extreme_pages_open(app, html):
     app.click_cell(app.events, app.events.count - 1)
     assert app.error == ""
     assert app.state.selection.caret == len(html) - 1
+
+
+def test_reload_tries_again_what_was_cancelled(app, qtbot):
+    app.open("<p>Before")
+    with serving() as server:
+        url = server.add("/", server.stalled)
+        app.enter_location(url)
+        qtbot.waitUntil(lambda: bool(server.received), timeout=20_000)
+        app.press(Qt.Key.Key_Escape)
+        server.add("/", b"<p>At last")
+        app.command("Reload")
+    assert (app.text.rows.text, app.error) == ("At last", "")
+
+
+def test_reload_after_a_bad_file_reads_the_open_page(app):
+    app.open("<p>Still here")
+    app.go(app.folder / "absent.html")
+    app.command("Reload")
+    assert (app.text.rows.text, app.error) == ("Still here", "")
+
+
+def test_typed_text_claims_no_encoding_and_no_header(app):
+    app.command("Scratch page")
+    app.docks.scratch.editor.set_content("<meta charset=koi8-r><p>Thé")
+    app.settle()
+    encoding = app.window.toolbar.encoding
+    assert (app.text.rows.text, encoding.text(), encoding.isEnabled()) == ("Thé", "no encoding", False)
+    assert cells(app.docks.response) == ["size", "encoding"] and app.window.notices.health.isHidden()

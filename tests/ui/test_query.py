@@ -157,3 +157,44 @@ def test_the_line_column_has_room_for_the_longest_line(app, panel):
     app.type_query("b")
     assert cells(panel.hits, 1) == ["1:20004"]
     assert panel.hits.columnWidth(1) > panel.hits.fontMetrics().horizontalAdvance("1:20004")
+
+
+def test_css_typed_over_a_path_is_css_again(app, panel):
+    for query in ("//a/text()", "a::text"):
+        app.type_query(query)
+        assert cells(panel.hits) == ["Assam", "Bancha", "Ceylon"]
+    app.choose(panel.steps.rows[0].kind, "xpath")
+    app.type_query("count(//a)")
+    assert cells(panel.hits) == ["3.0"]
+
+
+def test_the_completions_close_when_a_shortcut_moves_the_focus(app, panel):
+    app.docks.focus("Query")
+    app.settle()
+    QTest.keyClicks(panel.steps.rows[0].argument, ".t")
+    assert QApplication.activePopupWidget()
+    app.command("Type a location")
+    assert QApplication.activePopupWidget() is None and app.window.toolbar.location.hasFocus()
+
+
+def test_indentation_does_not_push_a_text_out_of_its_cell(app, panel):
+    app.open(f"<p>\n{' ' * 300}Tea  time </p>", "indented.html")
+    app.type_query("p::text")
+    assert cells(panel.hits) == cells(app.events, 1)[1:2] == ['"↵⋯Tea  time "']
+
+
+def test_a_typed_value_is_selected_where_it_is_found(app, panel):
+    app.docks.focus("Find value")
+    app.type(app.docks.find_value.value, "Bancha")
+    assert app.drawn(app.source, "selection") == ["Bancha"]
+
+
+def test_the_selected_node_stays_in_place_when_hits_open_nodes_above_it(app, panel):
+    app.open("<div><p><b>x</b></p></div>" * 60 + "<h1>End</h1>", "long.html")
+    app.click_words(app.source, "End")
+    place = app.elements.rowViewportPosition(app.elements.current_row)
+    app.type_query("b::text")
+    assert (current(app.elements), app.elements.rowViewportPosition(app.elements.current_row)) == (
+        '"End"',
+        place,
+    )

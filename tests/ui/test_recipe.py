@@ -4,10 +4,11 @@ import json
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit
+from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLineEdit
 
 from inspector import Recipe, load
 from inspector.extraction.query import Step
+from inspector.ui.panels import record_grid
 from inspector.ui.panels.recipe_form import NAME, QUERY, REQUIRED, TYPE
 from inspector.ui.resources import SAMPLE_PAGE, SAMPLE_RECIPE
 from tests.ui.driver import LEFT, cells
@@ -209,3 +210,49 @@ def test_a_new_field_is_scrolled_into_view(app):
     app.bench.building.field_from_query("post", (Step("css", "::attr(id)"),))
     app.settle()
     assert 0 <= app.grid.columnViewportPosition(len(app.grid.headers) - 1) < app.grid.viewport().width()
+
+
+def test_another_recipe_shows_its_first_component(app):
+    app.go(app.write('format = 1\n[components.post]\ncss = "article"', "one.toml"))
+    app.open_sample()
+    assert app.docks.records.component.currentData() == app.bench.draft.component == "post"
+
+
+def test_records_with_no_fields_say_how_to_get_some(app, monkeypatch):
+    said = []
+    monkeypatch.setattr(record_grid, "paint_placeholder", lambda _, text: said.append(text))
+    app.grid.viewport().repaint()
+    assert said == []
+    app.go(app.write('format = 1\n[components.post]\ncss = "article"', "one.toml"))
+    app.grid.viewport().repaint()
+    assert "Pick fields" in said[-1]
+
+
+def test_the_grid_goes_back_to_its_verdicts_when_they_are_wanted(app):
+    bar = app.grid.horizontalScrollBar()
+    app.click(app.docks.recipe.pick)
+    for control in (app.docks.recipe.pick, app.docks.records.rejected):
+        bar.setValue(bar.maximum())
+        assert bar.value() > 0
+        app.click(control)
+        assert bar.value() == 0
+
+
+def test_a_url_that_does_not_fit_shows_its_end(app):
+    app.open("<a href='https://example.com/a'>Tea</a>")
+    app.type_filter("link { }")
+    row = [app.grid.cell(0, at) for at in range(len(app.grid.headers))]
+    assert {cell.text for cell in row if cell.keeps_end} == {"https://example.com/a"}
+
+
+def test_a_bare_name_gets_its_suffix_and_the_next_dialog_starts_there(app, answer_dialog, monkeypatch):
+    app.write("mine", "kept.toml")
+    for name in ("posts", "kept"):
+        answer_dialog(app.folder / name)
+        app.command("Save recipe as…")
+    assert (app.folder / "kept.toml").read_text() == "mine"
+    assert "post" in Recipe.parse((app.folder / "posts.toml").read_text()).components
+    offered = []
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *given: (offered.append(given[2]), ""))
+    app.command("As CSV…")
+    assert offered == [str(app.folder / "records.csv")]

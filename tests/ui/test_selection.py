@@ -172,3 +172,22 @@ def test_text_follows_a_selection_of_markup_to_the_words_after_it(app):
     app.click_words(app.source, "img src")
     assert "Caption" in [block.text() for block in app.text.visible_blocks()]
     assert app.drawn(app.text, "selection") == []
+
+
+def test_the_cells_of_a_row_never_touch_in_the_text(app):
+    app.open("<table>" + "".join(f"<tr><td>{'i' * count}<td>x" for count in range(1, 14)), "table.html")
+    app.text.viewport().repaint()
+    for block in app.text.visible_blocks():
+        line = block.layout().lineAt(0)
+        first_cell = app.text.fontMetrics().horizontalAdvance(block.text().partition("\t")[0])
+        assert line.cursorToX(len(block.text()) - 1)[0] - line.x() - first_cell > 6
+
+
+def test_the_path_takes_the_room_that_no_note_needs(app):
+    app.open("<section class=abcdefgh>" * 5 + "Deep", "deep.html")
+    app.click_words(app.text, "Deep")
+    status = app.window.status
+    assert ">html<" in status.crumbs.text()
+    app.state.said.emit("word " * 100)
+    app.settle()
+    assert status.place.width() >= status.place.sizeHint().width()

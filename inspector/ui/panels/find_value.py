@@ -23,6 +23,7 @@ class FindValuePanel(Group):
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench, self._state, self._search = bench, bench.state, bench.diagnosis.search
+        self._is_typed = False
         self.value = line_edit("Value to find", "A price, a name, a date…")
         self.value.setText(self._state.settings.wanted_value)
         self.value.setClearButtonEnabled(True)
@@ -44,6 +45,7 @@ class FindValuePanel(Group):
         self.places.chosen.connect(self._on_chosen)
         self.places.opened.connect(lambda: self._use())
         self._search.changed.connect(self._show)
+        self._search.changed.connect(self._go_to_first)
 
     def _place(self, row: int) -> Place:
         assert self._search.value
@@ -55,6 +57,7 @@ class FindValuePanel(Group):
         return plain(one_line(text), "good" if column else "text", tip=text)
 
     def _on_typed(self, text: str) -> None:
+        self._is_typed = True
         self._state.remember(wanted_value=text)
         self._state.use_matcher("find")
         self._search.withdraw()
@@ -64,6 +67,11 @@ class FindValuePanel(Group):
         self._state.use_matcher("find")
         self._state.select_source([self._place(row).span])
         self._show_query()
+
+    def _go_to_first(self) -> None:
+        if self._is_typed and self.places.count:
+            self.places.choose(0, 0)
+        self._is_typed = False
 
     def _use(self) -> None:
         self._bench.querying.put(self._place(self.places.current_row).query)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget
 
 from inspector.diagnosis.explain import Fix
 from inspector.extraction.query import Query
-from inspector.ui.labels import caption, counted, one_line
+from inspector.ui.labels import caption, counted, squeezed
 from inspector.ui.panels.explanation import query_label, write_explanation
 from inspector.ui.panels.record_grid import shown_value
 from inspector.ui.panels.step_editor import StepEditor
@@ -86,7 +86,7 @@ class QueryPanel(Group):
             span = self._querying.found.value.hits.span(row)
             return plain(self._state.position(span and span.start) or "–", "dim", to_right=True)
         value = self._value(row)  # White space at either end is often the very bug.
-        return plain(one_line(value if value == value.strip() != "" else f'"{value}"', 300), tip=value)
+        return plain(squeezed(value if value == value.strip() != "" else f'"{value}"', 300), tip=value)
 
     def _write_explanation(self) -> Iterator[Html]:
         if explained := self._querying.explanation.value:

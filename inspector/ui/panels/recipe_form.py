@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QAbstractItemModel, Qt, QTimer
+from PySide6.QtCore import QAbstractItemModel, QSize, Qt, QTimer
 from PySide6.QtGui import QFont, QIcon, QPaintEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -24,7 +24,7 @@ from inspector.ui.labels import one_line, tooltip
 from inspector.ui.panels.explanation import query_label
 from inspector.ui.panels.step_editor import XPATH_STARTS
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.theme import code_font, icon
+from inspector.ui.theme import code_font, icon, outline_boxes
 from inspector.ui.widgets.scrolling import paint_placeholder
 from inspector.ui.widgets.table import Index
 
@@ -45,6 +45,13 @@ class _Editors(QStyledItemDelegate):
     def __init__(self, form: "RecipeForm") -> None:
         super().__init__(form)
         self._form = form
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        outline_boxes(option.palette)
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return super().sizeHint(option, index) + QSize(6, 2)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         if index.column() == TYPE and index.parent().isValid():

@@ -5,6 +5,8 @@ from array import array
 from collections.abc import Sequence
 from itertools import compress
 
+from PySide6.QtGui import QPaintEvent
+
 from inspector.extraction.filtering import Verdicts
 from inspector.extraction.sorting import sorted_rows
 from inspector.extraction.table import Column
@@ -12,9 +14,11 @@ from inspector.extraction.table import Table as Records
 from inspector.spans import Span
 from inspector.ui.labels import clipped, one_line
 from inspector.ui.widgets.cells import Cell, Piece, badge
+from inspector.ui.widgets.scrolling import paint_placeholder
 from inspector.ui.widgets.table import Table
 
 _SAMPLE = 20  # Rows that decide a column's width.
+_NO_FIELDS = "These records have no fields yet.\nWith Pick fields on, click a value in any pane."
 
 
 def shown_value(value: object) -> str:
@@ -63,6 +67,14 @@ class RecordGrid(Table):
         self._list_rows(keep_place=is_same or is_extended)
         if is_extended and len(self._columns) > 1:  # A field was added, and is what the user wants to see.
             self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
+
+    def show_first_column(self) -> None:
+        self.horizontalScrollBar().setValue(0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.count and not self._columns:
+            paint_placeholder(self, _NO_FIELDS)
 
     def span(self, row: int, column: int) -> Span | None:
         """Return the source of a value, or for the verdict or a missing value that of the record."""
@@ -125,7 +137,8 @@ def _value_cell(column: Column, record: int, ink: str) -> Cell:
     if hits > 1 and not column.many:
         tip = f"The first of {hits:,} hits:\n{clipped(_label(value), 900)}"
         return Cell([*pieces, badge(f"1 of {hits:,}", "warning")], tip, "match")
-    return Cell(pieces, _label(value))
+    label = _label(value)
+    return Cell(pieces, label, keeps_end=label.startswith(("http://", "https://")))  # URLs begin alike.
 
 
 def _label(value: object) -> str:

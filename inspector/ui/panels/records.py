@@ -40,11 +40,14 @@ class RecordsPanel(Group):
         self._on_outcome()
 
         self.rejected.toggled.connect(lambda: self._show())
+        self.rejected.toggled.connect(lambda: self.grid.show_first_column())
         self.grid.chosen.connect(self._on_cell)
         self._filtering.changed.connect(self._on_outcome)
         self._filtering.reason.changed.connect(self._on_reason)
         bench.diagnosis.troubles.changed.connect(self._on_troubles)
         bench.draft.component_chosen.connect(self._on_component_chosen)
+        bench.draft.switched.connect(lambda: self._names.clear())
+        bench.building.picking_changed.connect(lambda: self.grid.show_first_column())
         self._state.selected.connect(self._on_selected)
 
     def _choose(self, name: str) -> None:

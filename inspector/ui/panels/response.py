@@ -24,7 +24,7 @@ class ResponsePanel(Facts):
         if response.status:
             yield Fact("status", status_line(response.status), "error" if response.status >= 400 else "dim")
         yield Fact("size", f"{len(response.body):,} bytes, {len(decoded.source):,} characters")
-        yield Fact("encoding", f"{decoded.encoding} ({decoded.basis})")
+        yield Fact("encoding", self._state.document.encoding_label)
         yield from (Fact(f"the {party} says", name) for party, name in decoded.claims)
         yield from (Fact("note", note, "warning") for note in response.notes)
         yield from (Fact(name, value, "attribute") for name, value in response.headers)

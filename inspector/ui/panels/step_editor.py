@@ -89,6 +89,7 @@ class StepRow(QWidget):
         self.kind.offer({kind: label for kind, (label, _) in _KINDS.items()})
         self.argument = _Argument(querying, self.kind.currentData)
         self.end = end
+        self._is_guessed = False
         layout = row(self.kind, self.argument, end)
         layout.setContentsMargins(3, 3, 3, 0)
         self.setLayout(layout)
@@ -108,12 +109,17 @@ class StepRow(QWidget):
             self.argument.setText(step.argument)
 
     def _on_kind(self) -> None:
+        self._is_guessed = False
         self.show_step(self.step)
         self.edited.emit()
 
     def _on_typed(self, text: str) -> None:
-        if self.step.kind == "css" and text.startswith(XPATH_STARTS):  # No CSS selector starts so.
+        """No CSS selector starts as a path does. A row that became XPath for one goes back with the path."""
+        if self.step.kind == "css" and text.startswith(XPATH_STARTS):
+            self._is_guessed = True
             self.show_step(Step("xpath", text))
+        elif self._is_guessed and self.step.kind == "xpath" and "/" not in text:
+            self.show_step(Step("css", text))
         self.edited.emit()
 
 

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from inspector.parsing.events import Events
 from inspector.parsing.tokens import COMMENT, DOCTYPE, END, KIND_NAMES, START, TEXT
 from inspector.spans import Span
-from inspector.ui.labels import one_line
+from inspector.ui.labels import one_line, squeezed
 from inspector.ui.panes.elements import LONGEST_TAG
 from inspector.ui.panes.pane import Pane
 from inspector.ui.state.background import Result
@@ -135,9 +135,9 @@ def _data(events: Events, index: int) -> list[Piece]:
         events.tokens.span(index),
     )
     if kind == TEXT:
-        return [Piece(f'"{one_line(value)}"')]
+        return [Piece(f'"{squeezed(value)}"')]
     if kind in (COMMENT, DOCTYPE):
-        return [Piece(one_line(value), "comment")]
+        return [Piece(squeezed(value), "comment")]
     pieces = [Piece("/" * (kind == END) + one_line(value), "tag")]
     attributes = events.data(index)[1] if kind == START and end - start < LONGEST_TAG else {}
     for name, written in list(attributes.items())[:8]:

@@ -27,7 +27,7 @@ class PaneRow(QSplitter):
         for pane in self.panes:
             self.addWidget(pane)
             pane.maximise_wanted.connect(lambda pane=pane: self.toggle_maximised(pane))
-        self.reset_sizes()
+        self._reset_sizes()
 
     @property
     def focused(self) -> Pane:
@@ -35,14 +35,14 @@ class PaneRow(QSplitter):
         shown = [pane for pane in self.panes if not pane.isHidden()]
         return next((pane for pane in shown if has_focus_within(pane)), shown[0])
 
-    def reset_sizes(self) -> None:
+    def _reset_sizes(self) -> None:
         self.setSizes([3900, 3600, 3600, 3600, 2500])
         self._arrange()
 
     def reset(self) -> None:
         self._state.remember(hidden_panes=[])
         self.is_comparing, self.maximised = False, None
-        self.reset_sizes()
+        self._reset_sizes()
 
     def restore(self, sizes: bytes) -> None:
         self.restoreState(sizes)

@@ -1,5 +1,6 @@
 """The Text pane: the page's plain text in the chosen mode."""
 
+import re
 from collections.abc import Iterator
 
 from PySide6.QtGui import QTextCursor
@@ -16,6 +17,7 @@ from inspector.ui.widgets.long_text import LongText
 from inspector.ui.widgets.scrolling import TICKS
 
 _NEAR = 5000  # Characters of source.
+_CELL_END = re.compile("[!-\u02ff€](?=\t)")  # Not in scripts whose letters join, which spacing would part.
 
 
 class TextPane(Pane):
@@ -50,6 +52,7 @@ class TextPane(Pane):
         text, matches = self._state.text.value, self._state.matches
         if text is None:
             return
+        yield from ((Span(*found.span()), "spaced") for found in _CELL_END.finditer(text.text, *row))
         if matches and (pieces := text.to_source(row)):
             for match in matches.within(Span(pieces[0].start, pieces[-1].end)):
                 if found := text.to_text(match):

@@ -67,7 +67,7 @@ class OtherTreePane(Pane):
 
     def _ask(self) -> None:
         other = next(parser for parser in PARSERS if parser != self._state.settings.parser)
-        self.heading.say(f"{other.capitalize() if other == 'browser' else other}'s tree", "text")
+        self.heading.say("Browser's tree" if other == "browser" else "lxml's tree", "text")
         if self.isVisible() and self._state.document:
             self._events.renew(viewing.events, other)
         else:

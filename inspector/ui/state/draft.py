@@ -29,8 +29,8 @@ class Draft(QObject):
     recipe_changed = Signal()
     script_changed = Signal()
     component_chosen = Signal()
-    displaced = Signal()
-    """Another recipe took the place of one that was not saved."""
+    switched = Signal(bool)
+    """Another recipe took this one's place. The argument says whether this one had unsaved changes."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -166,8 +166,8 @@ class Draft(QObject):
     def _switch_to(self, other: _Version) -> None:
         had_changes = self.is_modified
         self._replace(other)
-        if had_changes:
-            self.displaced.emit()
+        self.choose(next(iter(self.recipe.components), ""))
+        self.switched.emit(had_changes)
 
     def _replace(self, version: _Version) -> None:
         Recipe.parse(version.text, check_filter=False)

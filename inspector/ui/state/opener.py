@@ -1,8 +1,9 @@
 """Opens pages, and opens them again: on request, in another encoding, or when their file changes."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
@@ -15,10 +16,10 @@ from inspector.ui.state.page_state import State
 from inspector.ui.timers import after_pause
 from inspector.worker import opening
 from inspector.worker.desk import PageBytes
+from inspector.worker.link import WorkerLost
 from inspector.worker.opening import Document, Listing
 
 _RECENT = 12
-_UTF_8 = (("Content-Type", "text/html; charset=utf-8"),)
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Opener(QObject):
         self.result = Result[Document](state.background, "Opening", on_page=False)
         self._state = state
         self._wanted = Origin()
+        self._retry: Callable[[], None] | None = None
         self._behind_scratch: tuple[Origin, Document] | None = None
         self._watcher = QFileSystemWatcher(self)
         settled = after_pause(self, 200, self._on_file_changed)  # An editor saves in several steps.
@@ -76,22 +78,30 @@ class Opener(QObject):
         self._wanted = Origin(public_name(source), source, headers or {})
         if self._wanted.is_sample:
             self._wanted = replace(self._wanted, name=f"Sample: {Path(source).name}")
+        self._retry = partial(self.open, source, index=index, encoding=encoding, headers=headers)
         self.result.is_urgent = True
         self.result.ask(opening.open_document, source, self._wanted.headers, index, encoding)
 
     def open_listed(self, index: int) -> None:
         if self.capture.source is not None:
-            self._wanted = self.capture
+            self._wanted, self._retry = self.capture, partial(self.open_listed, index)
             self.result.ask(opening.open_listed, self.capture.source, index, None)
 
     def open_content(self, origin: Origin, content: PageBytes, index: int | None = None) -> None:
-        self._wanted = origin
+        self._wanted, self._retry = origin, partial(self.open_content, origin, content, index)
         self.result.ask(opening.decode_document, content, index)
 
     def open_text(self, origin: Origin, text: str) -> None:
-        self.open_content(origin, PageBytes(Response(text.encode(errors="replace"), headers=_UTF_8)))
+        self.open_content(origin, PageBytes(Response(text.encode(errors="replace")), is_text=True))
 
     def reload(self) -> None:
+        """Try again what was cut short while it was being opened, or else read the open page anew."""
+        if self._retry and (isinstance(self.result.error, WorkerLost) or self._state.document is None):
+            self._retry()
+        else:
+            self.reopen()
+
+    def reopen(self) -> None:
         if (document := self._state.document) is None:
             return
         if self.origin.source is None:
@@ -159,4 +169,4 @@ class Opener(QObject):
     def _on_file_changed(self) -> None:
         self._watch()  # Saving by rename ends the old watch.
         if self.origin.path and not self.result.is_pending:
-            self.reload()
+            self.reopen()

@@ -1,10 +1,11 @@
 """The list of completions under an editor's cursor."""
 
 from collections.abc import Callable, Sequence
+from typing import cast
 
-from PySide6.QtCore import QModelIndex, QRect, Qt
-from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCompleter, QTreeView, QWidget
+from PySide6.QtCore import QEvent, QModelIndex, QRect, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QApplication, QCompleter, QTreeView, QWidget
 
 from inspector.spans import Span
 from inspector.ui.labels import one_line
@@ -29,6 +30,7 @@ class Completer(QCompleter):
         self._list.setAccessibleName("Completions")
         self.setPopup(self._list)
         self.activated[QModelIndex].connect(self._accept)  # type: ignore[index]
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._on_focus)
 
     def offer(self, span: Span, offers: Sequence[tuple[str, str]], cursor: QRect) -> None:
         """Show `offers`, each a text and a hint; or with none, hide."""
@@ -55,6 +57,12 @@ class Completer(QCompleter):
         if event.key() in _ACCEPTS:
             self._accept(self._list.currentIndex())
         return True
+
+    def _on_focus(self, _: QWidget | None, focused: QWidget | None) -> None:
+        """A shortcut can move the focus while the list is open, which would go on taking the keys."""
+        if self._list.isVisible() and focused not in (None, self.widget(), self._list):
+            self._list.hide()
+            QApplication.sendEvent(self.widget(), QFocusEvent(QEvent.Type.FocusOut))  # Qt held it back.
 
     def _accept(self, index: QModelIndex) -> None:
         if index.isValid():

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from inspector.ui.labels import clipped, one_line, tooltip
-from inspector.ui.theme import colour, icon
+from inspector.ui.theme import button_icon, colour
 from inspector.ui.widgets.layouts import row
 
 
@@ -72,7 +72,7 @@ def button(
     made.setAutoRaise(not text)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if picture:
-        made.setIcon(icon(picture))
+        made.setIcon(button_icon(picture))
     if picture and text:
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     if action:

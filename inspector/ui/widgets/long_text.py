@@ -5,7 +5,7 @@ It is fed a slice at a time, and colours only the rows in view. Its owner deals 
 
 from collections.abc import Callable, Iterable, Iterator
 
-from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
@@ -130,6 +130,11 @@ class LongText(QPlainTextEdit):
         data = QMimeData()
         data.setText(span.slice(self.rows.text) if span else "")
         return data
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            self.restyle()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.selected_span()

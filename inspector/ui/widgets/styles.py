@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtGui import QTextCharFormat
+from PySide6.QtGui import QFont, QTextCharFormat
 
 from inspector.ui.theme import colour
 
@@ -20,13 +20,17 @@ _MARKS = {  # Ground, line, and the colour of the line.
 
 
 def text_style(name: str) -> QTextCharFormat:
-    """Return the format for a mark, or for an ink of the theme."""
+    """Return the format for a mark, for `spaced`, or for an ink of the theme."""
     return _style(name, colour("base").rgb())
 
 
 @cache
 def _style(name: str, scheme: int) -> QTextCharFormat:
     style = QTextCharFormat()
+    if name == "spaced":  # For a character before a tab, which may itself be a pixel wide.
+        style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+        style.setFontLetterSpacing(8)
+        return style
     if name not in _MARKS:
         style.setForeground(colour(name))
         return style

@@ -52,16 +52,20 @@ class TreeTable(Table):
         """Return how far down the scroll bar `key` is."""
         return self.folding.row_near(key) / max(1, self.count) if self.folding else 0
 
-    def select_key(self, key: int | None, *, scroll: bool = True) -> None:
-        self._selected_key = key
+    def select_key(self, key: int | None) -> None:
         self.reveal(() if key is None else (key,))
-        self.select(self.folding.row_near(key) if self.folding and key is not None else None, scroll=scroll)
+        self._selected_key = key
+        self.select(self.folding.row_near(key) if self.folding and key is not None else None)
 
     def reveal(self, keys: Iterable[int]) -> None:
+        """Open the nodes around `keys`. If the selected row is in view, it stays where it is."""
+        before, is_in_view = self.current_row, self.current_row in self.rows_in_view()
         for key in keys:
             if self.folding:
                 self.folding.reveal(key)
         self._show_rows()
+        if is_in_view:
+            self.ticks.setValue(self.ticks.value() + self.current_row - before)
 
     def expand_all(self) -> None:
         """Open the selected subtree, or with nothing selected the whole tree."""
