@@ -14,7 +14,7 @@ from tests.benchmarks.figures import Figure
 from tests.benchmarks.measuring import forget_peak, in_own_process, medians, peak_resident, resident, timed
 
 _ROUNDS = 5
-_STAGES = {  # In an order in which each finds what it needs already built.
+_STAGES = {  # What several need is built once, and timed with the first of them.
     "decoding and tokens": lambda page: page.tokens,
     "lxml tree": lambda page: page.tree(),
     "events with paths": lambda page: page.events().paths(),
@@ -24,9 +24,9 @@ _STAGES = {  # In an order in which each finds what it needs already built.
     "browser tree": lambda page: page.tree("browser"),
     "`diff`": differences,
     "`health`": health,
+    "selector for all like one": lambda page: all_like(page, page.tree().elements("a")[-1:]),
     "`explain`": lambda page: explain(page, (Step("css", ".mw-parser-ouput > p b::text"),)),
     "`find`": lambda page: find_value(page, "Atmosphere of Earth"),
-    "selector for all like one": lambda page: all_like(page, page.tree().elements("a")[-1:]),
 }
 
 
