@@ -17,6 +17,7 @@ _OTHER_KEYS = {
     "Complete a word in the filter or a query": "Ctrl+Space",
     "Close, open or expand all in a tree": "Left, Right, *",
     "Edit a cell of the recipe": "F2",
+    "Remove a component or field of the recipe": "Del",
 }
 
 

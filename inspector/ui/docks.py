@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDockWidget, QLineEdit, QMainWindow, QTabBar, QTabWidget, QWidget
 
 from inspector.ui.file_dialogs import FileDialogs
 from inspector.ui.panels.check import CheckPanel
@@ -100,7 +100,9 @@ class Docks:
     def focus(self, title: str) -> None:
         self.bring_forward(title)
         if panel := self.by_title[title].widget():
-            panel.setFocus(Qt.FocusReason.ShortcutFocusReason)  # For which a line edit selects its text.
+            panel.setFocus()
+        if isinstance(focused := self._window.focusWidget(), QLineEdit):
+            focused.selectAll()
 
     def hides(self, widget: QWidget) -> bool:
         """Say whether `widget` is in a panel that is behind another."""

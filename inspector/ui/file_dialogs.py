@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QWidget
 
 from inspector.errors import InspectorError
 from inspector.extraction.recipe import Recipe
@@ -105,8 +105,7 @@ class FileDialogs:
         if not self._draft.recipe.components and not self._draft.script.strip():
             raise InspectorError("A spider needs a recipe with a component, or a filter.")
         url = self._state.document.content.response.url if self._state.document else None
-        QApplication.clipboard().setText(spider_code(Recipe.parse(self._draft.text), url))
-        self._state.said.emit("Copied a Scrapy spider that runs this recipe.")
+        self._state.copy(spider_code(Recipe.parse(self._draft.text), url), "a Scrapy spider of this recipe.")
 
     def check_files(self) -> None:
         if paths := QFileDialog.getOpenFileNames(

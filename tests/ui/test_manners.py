@@ -4,8 +4,8 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -22,6 +22,7 @@ from inspector.ui.panels.recipe_form import MANY
 from inspector.ui.resources import RESOURCES
 from inspector.ui.settings import Settings, load_settings, save_settings
 from inspector.ui.theme import COLOURS
+from inspector.ui.widgets.cells import Cell, CellPainter, Piece
 from inspector.ui.widgets.report import Report
 from inspector.ui.widgets.table import Table
 
@@ -90,10 +91,12 @@ def test_tab_reaches_every_control_in_view_and_no_other(app):
 def test_zoom_scales_text_and_rows(app):
     app.start()
     before = app.source.fontMetrics().height(), app.events.rowHeight(0)
+    narrow = app.docks.tags.attribute.maximumWidth()
     for _ in range(3):
         app.press(Qt.Key.Key_Plus, CONTROL)
     app.settle()
     assert app.source.fontMetrics().height() > before[0] and app.events.rowHeight(0) > before[1]
+    assert app.docks.tags.attribute.maximumWidth() > narrow
     app.command("Actual size")
     assert (app.source.fontMetrics().height(), app.events.rowHeight(0)) == before
 
@@ -223,3 +226,12 @@ def test_check_boxes_and_disabled_buttons_are_told_apart_in_the_dark(app):
     enabled = lightest(remove, remove.rect())
     remove.setEnabled(False)
     assert lightest(remove, remove.rect()) < enabled - 30
+
+
+def test_a_cell_draws_nothing_after_a_piece_that_was_left_out(app, monkeypatch):
+    drawn, image = [], QImage(300, 20, QImage.Format.Format_RGB32)
+    monkeypatch.setattr(CellPainter, "drawText", lambda _, x, y, text: drawn.append(text))
+    with (painter := CellPainter(image)):
+        width = painter.fontMetrics().horizontalAdvance("html=en") + 10
+        painter.draw_cell(QRect(0, 0, width, 20), Cell([Piece("html"), Piece(" xml:lang"), Piece("=en")]))
+    assert drawn == ["html"]

@@ -198,3 +198,25 @@ def test_the_selected_node_stays_in_place_when_hits_open_nodes_above_it(app, pan
         '"End"',
         place,
     )
+
+
+def test_the_shortcut_to_the_query_selects_it(app, panel):
+    app.type_query("li")
+    app.docks.focus("Filter")
+    app.press(Qt.Key.Key_K, Qt.KeyboardModifier.ControlModifier)
+    assert panel.steps.rows[0].argument.selectedText() == "li"
+
+
+def test_a_blank_query_takes_the_kind_that_suits_the_page(app, panel):
+    app.open('{"items": [{"a": 1}, {"a": 2}]}', "data.json")
+    app.type_query("items[].a")
+    assert cells(panel.hits) == ["1", "2"]
+    app.type_query("")
+    app.open(PAGE)
+    assert panel.steps.rows[0].kind.currentData() == "css"
+
+
+def test_copying_a_fix_says_so(app, panel):
+    app.type_query("#stock > tbody td::text")
+    app.click_link(panel.why, "Copy code")
+    assert app.window.status.note.text() == f"Copied {QApplication.clipboard().text()}"

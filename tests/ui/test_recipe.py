@@ -256,3 +256,19 @@ def test_a_bare_name_gets_its_suffix_and_the_next_dialog_starts_there(app, answe
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *given: (offered.append(given[2]), ""))
     app.command("As CSV…")
     assert offered == [str(app.folder / "records.csv")]
+
+
+def test_delete_removes_a_field_only_in_the_form(app):
+    form = click_part(app, "url")
+    app.elements.setFocus()
+    app.press(Qt.Key.Key_Delete)
+    assert "url" in fields(app)
+    form.setFocus()
+    app.press(Qt.Key.Key_Delete)
+    assert "url" not in fields(app)
+
+
+def test_another_recipe_marks_its_records(app):
+    app.type_query("nothing")
+    app.open_sample()
+    assert app.drawn(app.text, "match")

@@ -2,6 +2,7 @@
 
 from inspector.extraction.page_reports import PageReport, Ranked
 from inspector.ui.labels import counted, one_line
+from inspector.ui.state.draft import Part
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, Piece, plain
 from inspector.ui.widgets.controls import Note, button
@@ -17,8 +18,8 @@ class CheckPanel(Group):
         super().__init__()
         self._bench, self._checking = bench, bench.checking
         self._rows: list[Ranked] = []
-        self._parts: list[tuple[str, str | None]] = []
-        self._explained: tuple[str, str | None] | None = None
+        self._parts: list[Part] = []
+        self._explained: Part | None = None
         self.status = Note()
         self.again = button(
             "Check the same pages with the recipe as it is now", self._check_again, "reload", "Check again"

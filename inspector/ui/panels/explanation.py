@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QApplication
-
 from inspector.diagnosis.explain import Explanation, Fix, StepCount
 from inspector.extraction.query import Query
 from inspector.ui.labels import counted, one_line
@@ -35,7 +33,7 @@ def write_explanation(
             "This query works. If it gives the wrong values, name the right ones under Expect.", gap=2
         )
     for fix in explanation.fixes:
-        copy = report.link("Copy code", partial(QApplication.clipboard().setText, fix.code))
+        copy = report.link("Copy code", partial(state.copy, fix.code))
         yield paragraph(bold(report.link("Apply", partial(apply, fix))), "  ", bold(fix.summary), "  ", copy)
         yield paragraph(code(one_line(query_label(fix.query or fix.within), 400)), indent=_INDENT, gap=0)
         values = ", ".join(one_line(repr(value), 50) for value in fix.values[:_SHOWN_VALUES])

@@ -11,7 +11,7 @@ from inspector.spans import Span, line_and_column
 from inspector.ui.file_dialogs import FileDialogs
 from inspector.ui.panels.script_editor import ScriptEditor
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.widgets.controls import Note, button, menu_button
+from inspector.ui.widgets.controls import Note, Remark, button, menu_button
 from inspector.ui.widgets.focus import Group
 from inspector.ui.widgets.layouts import column, row
 
@@ -23,9 +23,8 @@ class FilterPanel(Group):
         self._filtering = filtering = bench.filtering
         self._state = bench.state
         self.editor = ScriptEditor(lambda: schema_of(draft.recipe))
-        self.message = Note(wraps=True)
+        self.message = Remark()
         self.summary = Note()
-        self.message.setContentsMargins(6, 3, 6, 3)
         self.examples = menu_button("Insert an example", self._fill_examples, text="Examples")
         controls = row(
             self.summary,
@@ -74,5 +73,4 @@ class FilterPanel(Group):
             self.message.say(f"Line {line}: {first.message}{more}", "error" if first.is_error else "warning")
         else:
             self.message.say("    ".join(f"@{name} = {show(value)}" for name, value in variables.items()))
-        self.message.setVisible(bool(self.message.text()))
         self.summary.say(filtering.summary, "dim" if filtering.is_stale else "text")

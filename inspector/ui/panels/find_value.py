@@ -1,7 +1,5 @@
 """The Find value panel: every place in the page that holds what the browser shows."""
 
-from PySide6.QtWidgets import QApplication
-
 from inspector.diagnosis.findings import Place
 from inspector.ui.labels import counted, one_line
 from inspector.ui.panels.explanation import query_label
@@ -9,7 +7,7 @@ from inspector.ui.state.workbench import Workbench
 from inspector.ui.theme import code_font
 from inspector.ui.timers import TYPING_PAUSE, after_pause
 from inspector.ui.widgets.cells import Cell, plain
-from inspector.ui.widgets.controls import Note, button, line_edit
+from inspector.ui.widgets.controls import Note, Remark, button, line_edit
 from inspector.ui.widgets.focus import Group
 from inspector.ui.widgets.layouts import column, row
 from inspector.ui.widgets.table import Table
@@ -33,9 +31,8 @@ class FindValuePanel(Group):
         self.places = Table("Places", self._cell)
         self.places.set_columns(("Where", "Gives"), (0, 0))
         self.places.copied = lambda row, _: self._place(row).code
-        self.query = Note(wraps=True)
+        self.query = Remark()
         self.query.setFont(code_font())
-        self.query.setContentsMargins(6, 3, 6, 3)
         self.setLayout(column(row(self.value, self.count, self.use, self.copy), self.places, self.query))
         self.main = self.value
         self.pause = after_pause(self, 2 * TYPING_PAUSE, bench.diagnosis.find)
@@ -78,9 +75,7 @@ class FindValuePanel(Group):
         self._state.panel_wanted.emit("Query")
 
     def _copy(self) -> None:
-        code = self._place(self.places.current_row).code
-        QApplication.clipboard().setText(code)
-        self._state.said.emit(f"Copied {code}")
+        self._state.copy(self._place(self.places.current_row).code)
 
     def _show(self) -> None:
         search = self._search.value
@@ -97,4 +92,3 @@ class FindValuePanel(Group):
     def _show_query(self) -> None:
         row = self.places.current_row
         self.query.say(one_line(query_label(self._place(row).query)) if row >= 0 else "")
-        self.query.setVisible(row >= 0)

@@ -6,7 +6,7 @@ from inspector.loading.capture import Entry
 from inspector.ui.labels import counted, one_line
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, Piece, plain
-from inspector.ui.widgets.controls import Note, button, line_edit
+from inspector.ui.widgets.controls import Remark, button, line_edit
 from inspector.ui.widgets.focus import Group
 from inspector.ui.widgets.layouts import column, row
 from inspector.ui.widgets.table import Table
@@ -19,8 +19,7 @@ class PagesPanel(Group):
         self.entries: list[Entry] = []
         self.search = line_edit("Search the pages by URL, status or type", "Search")
         self.search.setClearButtonEnabled(True)
-        self.note = Note(wraps=True)
-        self.note.setContentsMargins(6, 3, 6, 3)
+        self.note = Remark()
         self.list = Table("Pages", self._cell)
         self.list.set_columns(("URL", "Status", "Size", "Type"), (0, 6, 8, 9))
         self.list.placeholder = "The pages of a capture or a folder appear here."

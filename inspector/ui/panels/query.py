@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from inspector.diagnosis.explain import Fix
 from inspector.extraction.query import Query
@@ -12,8 +12,8 @@ from inspector.ui.panels.explanation import query_label, write_explanation
 from inspector.ui.panels.record_grid import shown_value
 from inspector.ui.panels.step_editor import StepEditor
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.widgets.cells import Cell, plain
-from inspector.ui.widgets.controls import Choice, Note, Segments, button, menu_button
+from inspector.ui.widgets.cells import Cell, line_cell, plain
+from inspector.ui.widgets.controls import Choice, Remark, Segments, button, menu_button
 from inspector.ui.widgets.editor import Editor
 from inspector.ui.widgets.focus import Group
 from inspector.ui.widgets.layouts import STRETCH, column, row
@@ -35,8 +35,7 @@ class QueryPanel(Group):
         self.views = Segments(("Hits", "Why", "Expect"), self._show_view)
         self.scope = Choice("Where the query runs", (), lambda name: querying.set_scope(name or None))
         self.keep = button("Put this query into the recipe", self._keep, text="Make component")
-        self.error = Note(wraps=True)
-        self.error.setContentsMargins(6, 0, 6, 3)
+        self.error = Remark()
         self.hits = Table("Hits", self._hit)
         self.hits.set_columns(("Value", "Line"), (0, 8))
         self.hits.horizontalHeader().hide()
@@ -73,8 +72,7 @@ class QueryPanel(Group):
 
     def copy_code(self) -> None:
         if self._querying.query:
-            QApplication.clipboard().setText(self._querying.code)
-            self._state.said.emit(f"Copied {self._querying.code}")
+            self._state.copy(self._querying.code)
 
     def _value(self, row: int) -> str:
         assert self._querying.found.value
@@ -84,7 +82,7 @@ class QueryPanel(Group):
         assert self._querying.found.value
         if column:
             span = self._querying.found.value.hits.span(row)
-            return plain(self._state.position(span and span.start) or "–", "dim", to_right=True)
+            return line_cell(self._state.position(span and span.start))
         value = self._value(row)  # White space at either end is often the very bug.
         return plain(squeezed(value if value == value.strip() != "" else f'"{value}"', 300), tip=value)
 
@@ -166,7 +164,6 @@ class QueryPanel(Group):
         self.views.buttons[_HITS].setText(counted(count, "hit") if result.value else "Hits")
         self.keep.setEnabled(result.value is not None)
         self.error.say(result.error.message if result.error else "", "error")
-        self.error.setVisible(result.error is not None)
         self.steps.show_error(
             getattr(result.error, "step", None), result.error.span if result.error else None
         )

@@ -38,12 +38,8 @@ class RecipePanel(Group):
         controls.setStretch(5, 1)
         self.setLayout(column(controls, self.form))
         self.main = self.form
-        QShortcut(
-            QKeySequence.StandardKey.Delete,
-            self.form,
-            self._remove,
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
+        # PySide6 ignores a context that is given to the constructor.
+        QShortcut(QKeySequence("Del"), self.form, self._remove).setContext(Qt.ShortcutContext.WidgetShortcut)
         self.form.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._show()
 

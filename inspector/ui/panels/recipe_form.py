@@ -23,6 +23,7 @@ from inspector.extraction.query import Query, Step
 from inspector.ui.labels import one_line, tooltip
 from inspector.ui.panels.explanation import query_label
 from inspector.ui.panels.step_editor import XPATH_STARTS
+from inspector.ui.state.draft import Part
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.theme import code_font, icon, outline_boxes
 from inspector.ui.widgets.scrolling import paint_placeholder
@@ -34,9 +35,6 @@ _PURPOSE = (
     "A recipe defines your own records. Press Component and choose a structure that the page repeats, "
     "or select one element and take all like it."
 )
-
-Part = tuple[str, str | None]
-"""A component, and one of its fields or none."""
 
 
 class _Editors(QStyledItemDelegate):

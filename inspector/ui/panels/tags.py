@@ -4,8 +4,8 @@ import json
 from heapq import nlargest
 from math import log
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QSplitter
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QSplitter
 
 from inspector.content.snippets import INVALID
 from inspector.content.text import plain_text
@@ -13,7 +13,7 @@ from inspector.ui.labels import counted, one_line
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, Piece, badge
 from inspector.ui.widgets.chips import Chip, Chips
-from inspector.ui.widgets.controls import Choice, Note, button, line_edit
+from inspector.ui.widgets.controls import Choice, Note, Remark, button, line_edit
 from inspector.ui.widgets.focus import Group, has_focus_within
 from inspector.ui.widgets.layouts import column, row
 from inspector.ui.widgets.report import Html, Report, paragraph
@@ -48,9 +48,8 @@ class TagsPanel(Group):
         header = row(self.attribute, self.search, self.status, self.copy, self.reset)
         header.setStretch(1, 1)
         header.setStretch(2, 1)
-        self.attribute.setMaximumWidth(7 * self.fontMetrics().height())
-        self.remark = Note(wraps=True)
-        self.remark.setContentsMargins(6, 0, 6, 3)
+        self._limit_attribute()
+        self.remark = Remark()
         self.setLayout(column(header, self.remark, self.selected, self._parts))
         self._show()
 
@@ -59,6 +58,14 @@ class TagsPanel(Group):
         self.search.textChanged.connect(lambda: self._show_cloud())
         self.candidates.chosen.connect(self._on_candidate)
         self._tags.changed.connect(self._show)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._limit_attribute()
+        super().changeEvent(event)
+
+    def _limit_attribute(self) -> None:
+        self.attribute.setMaximumWidth(7 * self.fontMetrics().height())
 
     def _on_chip(self, name: str) -> None:
         if self._tags.snippets:
@@ -74,10 +81,8 @@ class TagsPanel(Group):
 
     def _copy(self) -> None:
         if snippets := self._tags.snippets:
-            QApplication.clipboard().setText(
-                json.dumps(snippets.select(self._tags.clicked), ensure_ascii=False)
-            )
-            self._state.said.emit("Copied the answer as JSON.")
+            answer = json.dumps(snippets.select(self._tags.clicked), ensure_ascii=False)
+            self._state.copy(answer, "the answer as JSON.")
 
     def _show(self) -> None:
         tags, choice = self._tags, self._tags.choice
@@ -133,15 +138,11 @@ class TagsPanel(Group):
         )
         self.status.say(counted(len(choice.candidates), "snippet"))
         if choice.code == INVALID:
-            self._remark("No snippet has all these tags.", "error")
+            self.remark.say("No snippet has all these tags.", "error")
         else:
-            self._remark(
+            self.remark.say(
                 f"Search reaches {len(names) - len(shown):,} rarer tags." * (len(names) > len(shown))
             )
-
-    def _remark(self, text: str, ink: str = "dim") -> None:
-        self.remark.say(text, ink)
-        self.remark.setVisible(bool(text))
 
     def _offer_attributes(self) -> None:
         result = self._tags.result
@@ -159,7 +160,7 @@ class TagsPanel(Group):
         )
         advice = " Click another attribute to take its values as tags." * bool(others)
         self.status.say("")
-        self._remark(f"This page has no {self._tags.attribute}.{advice}" if result.value else "", "text")
+        self.remark.say(f"This page has no {self._tags.attribute}.{advice}" if result.value else "", "text")
 
     def _candidate(self, row: int, _: int) -> Cell:
         snippets, choice = self._tags.snippets, self._tags.choice

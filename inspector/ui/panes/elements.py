@@ -13,7 +13,7 @@ from inspector.spans import NOWHERE, Span
 from inspector.ui.labels import one_line
 from inspector.ui.state.background import Result
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.widgets.cells import Cell, Piece, badge, plain
+from inspector.ui.widgets.cells import Cell, Piece, badge, line_cell
 from inspector.ui.widgets.scrolling import TICKS
 from inspector.ui.widgets.tree_table import REVEALED_MATCHES, TreeTable
 
@@ -81,7 +81,7 @@ class ElementsView(TreeTable):
         tree = self._tree
         if column:
             span = tree.span(node)
-            return plain(self._state.position(span and span.start) or "–", "dim", to_right=True)
+            return line_cell(self._state.position(span and span.start))
         outline = self._state.outline.value if tree is self._state.tree else None
         role = outline.role(node) if outline is not None and tree.kinds[node] == ELEMENT else ""
         return Cell([*element_label(tree, node), *self._badges(node), Piece(f"  {role}", "dim")])

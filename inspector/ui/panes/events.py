@@ -11,7 +11,7 @@ from inspector.ui.panes.elements import LONGEST_TAG
 from inspector.ui.panes.pane import Pane
 from inspector.ui.state.background import Result
 from inspector.ui.state.workbench import Workbench
-from inspector.ui.widgets.cells import Cell, Piece, badge, plain
+from inspector.ui.widgets.cells import Cell, Piece, badge, line_cell, plain
 from inspector.ui.widgets.controls import Choice, line_edit, toggle
 from inspector.ui.widgets.scrolling import TICKS
 from inspector.ui.widgets.table import Table
@@ -77,7 +77,7 @@ class EventsPane(Pane):
         if column == 2:
             path = " ".join(events.path(index))
             return Cell([Piece(one_line(path[-80:]), "dim")], path, keeps_end=True)
-        return plain(self._state.position(events.tokens.starts[index]), "dim", to_right=True)
+        return line_cell(self._state.position(events.tokens.starts[index]))
 
     def _row_at(self, offset: int) -> int:
         """Return the first row whose event ends after `offset`."""

@@ -9,7 +9,7 @@ from inspector.content.selection import Selection, of_node
 from inspector.spans import NOWHERE, Span
 from inspector.ui.labels import one_line
 from inspector.ui.state.page_state import State
-from inspector.ui.widgets.cells import Cell, Piece, badge, plain
+from inspector.ui.widgets.cells import Cell, Piece, badge, line_cell
 from inspector.ui.widgets.scrolling import TICKS
 from inspector.ui.widgets.tree_table import REVEALED_MATCHES, TreeTable
 
@@ -79,7 +79,7 @@ class OutlineView(TreeTable):
         node = self._entries.node(index)
         if column:
             span = self._entries.span(key)
-            return plain(self._state.position(span and span.start) or "–", "dim", to_right=True)
+            return line_cell(self._state.position(span and span.start))
         if not entry:
             return Cell(list(_label(node)))
         found = node.formatting[entry - 1]

@@ -16,6 +16,9 @@ from inspector.spans import LINE_BREAK
 from inspector.ui.resources import SAMPLE_RECIPE
 from inspector.ui.state.page_state import State
 
+Part = tuple[str, str | None]
+"""A component, and one of its fields or none."""
+
 
 class _Version(NamedTuple):
     text: str
@@ -167,6 +170,7 @@ class Draft(QObject):
         had_changes = self.is_modified
         self._replace(other)
         self.choose(next(iter(self.recipe.components), ""))
+        self._state.use_matcher("filter")
         self.switched.emit(had_changes)
 
     def _replace(self, version: _Version) -> None:

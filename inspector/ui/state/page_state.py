@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 
 from inspector.content import selection as selections
 from inspector.content.marks import Marks
@@ -88,6 +89,11 @@ class State(QObject):
         for name, value in values.items():
             setattr(self.settings, name, value)
         self.remembered.emit()
+
+    def copy(self, text: str, name: str = "") -> None:
+        """Put `text` into the clipboard and say so, by its `name` if it has one."""
+        QGuiApplication.clipboard().setText(text)
+        self.said.emit(f"Copied {name or text}")
 
     def show_document(self, document: Document, *, keep_place: bool = False) -> None:
         is_selection_valid = keep_place and (self.selection.extent or Span(0, 0)).end <= len(document.source)

@@ -6,7 +6,7 @@ from inspector.content.marks import Marks
 from inspector.extraction.completion import Vocabulary
 from inspector.extraction.query import BARE_KINDS, Query, Step, as_code
 from inspector.ui.state.background import Result
-from inspector.ui.state.draft import Draft
+from inspector.ui.state.draft import Draft, Part
 from inspector.ui.state.page_state import State
 from inspector.ui.timers import TYPING_PAUSE, after_pause
 from inspector.worker import building, diagnosing
@@ -26,7 +26,7 @@ class Querying(QObject):
         """As they stand in the panel, blank ones too."""
         self.scope: str | None = None
         """The component in each of whose records the query runs."""
-        self.target: tuple[str, str | None] | None = None
+        self.target: Part | None = None
         """The component, or its field, that the query was taken from."""
         self.found = Result[Found](state.background, "Running the query")
         self.explanation = Result[diagnosing.Explained](state.background, "Explaining", patient=True)
@@ -67,9 +67,7 @@ class Querying(QObject):
         self.explanation.withdraw()
         self.pause.start()
 
-    def put(
-        self, query: Query, scope: str | None = None, target: tuple[str, str | None] | None = None
-    ) -> None:
+    def put(self, query: Query, scope: str | None = None, target: Part | None = None) -> None:
         """Run another query. The present one goes into the history."""
         self.add_to_history()
         self.scope, self.target = scope, target
@@ -117,12 +115,21 @@ class Querying(QObject):
     def _on_opened(self, is_same_page: bool) -> None:
         """A query that had to be stopped is not tried on each new page, only on a reload or an edit."""
         lost, matcher = self._lost, self._state.matcher
+        self._suit_blank_step()
         self.vocabulary.clear()
         self.found.clear()
         self._state.use_matcher(matcher)
         if is_same_page or lost != self.query:
             self.run()
         self._lost = lost
+
+    def _suit_blank_step(self) -> None:
+        """CSS finds nothing in JSON, nor JMESPath in HTML."""
+        assert self._state.document
+        wrong, right = ("css", "jmespath") if self._state.document.is_json else ("jmespath", "css")
+        if self.steps == (Step(wrong),):
+            self.steps = (Step(right),)
+            self.replaced.emit()
 
     def _on_recipe(self) -> None:
         components = self._draft.recipe.components

@@ -42,6 +42,11 @@ def plain(text: str, ink: str = "text", *, tip: str = "", to_right: bool = False
     return Cell((Piece(text, ink),), tip, to_right=to_right)
 
 
+def line_cell(position: str) -> Cell:
+    """Return a `line:column`, or a dash for what has no place in the source."""
+    return plain(position or "–", "dim", to_right=True)
+
+
 def badge(text: str, ink: str = "dim") -> Piece:
     return Piece(text, ink, is_badge=True)
 
@@ -68,6 +73,7 @@ class CellPainter(QPainter):
             x = max(x, right - sum(widths))
         reserved = sum(width for piece, width in zip(pieces, widths, strict=True) if piece.is_badge)
         reserved = min(reserved, (right - x) * 3 // 5)
+        is_cut = False
         for piece, width in zip(pieces, widths, strict=True):
             text, room = piece.text, right - x - reserved
             if piece.is_badge:
@@ -75,7 +81,9 @@ class CellPainter(QPainter):
                 if x + width - _PADDING > right:
                     continue
                 self._draw_badge(QRectF(x + _PADDING, top + 2, width - _PADDING, height - 4), piece.ink)
-            elif width > room:
+            elif is_cut:
+                continue
+            elif is_cut := width > room:
                 if room < 2 * height and piece is not pieces[0]:
                     continue  # A letter or two would say nothing.
                 mode = Qt.TextElideMode.ElideLeft if cell.keeps_end else Qt.TextElideMode.ElideRight

@@ -52,6 +52,18 @@ class Note(QLabel):
             painter.drawText(area, flags, text)
 
 
+class Remark(Note):
+    """A note across a panel. It wraps, and takes no room while it has nothing to say."""
+
+    def __init__(self) -> None:
+        super().__init__(wraps=True)
+        self.setContentsMargins(6, 3, 6, 3)
+
+    def say(self, text: str, ink: str = "dim") -> None:
+        super().say(text, ink)
+        self.setVisible(bool(text))
+
+
 def heading(text: str) -> Note:
     made, bold = Note(text, "text"), QFont()
     bold.setBold(True)
