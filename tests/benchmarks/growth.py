@@ -2,6 +2,7 @@
 
 import gc
 from functools import cache, partial
+from statistics import mean
 
 from inspector import Page
 from inspector.diagnosis.differences import differences
@@ -13,7 +14,7 @@ from inspector.extraction.suggestions import all_like
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.measuring import forget_peak, in_own_process, medians, peak_resident, resident, timed
 
-_ROUNDS = 5
+_ROUNDS = 3
 _STAGES = {  # What several need is built once, and timed with the first of them.
     "decoding and tokens": lambda page: page.tokens,
     "lxml tree": lambda page: page.tree(),
@@ -31,15 +32,26 @@ _STAGES = {  # What several need is built once, and timed with the first of them
 
 
 def stages(inputs):
-    """The sizes take turns, each in a new process, so that a change in the machine's speed affects all."""
-    rounds = [
-        [in_own_process(_costs, path, inputs.small) for path in inputs.sizes.values()] for _ in range(_ROUNDS)
-    ]
+    rounds = [_round(inputs) for _ in range(_ROUNDS)]
     for stage in _STAGES:
         small, *large = (medians(costs[stage] for costs in size) for size in zip(*rounds, strict=True))
         time, memory = map(max, *large)  # The worse of the two large pages.
         yield Figure(f"Time at 10 MB: {stage}", time, 13, "1 MB", small[0])
         yield Figure(f"Peak memory at 10 MB: {stage}", memory, 13, "1 MB", small[1], "MB")
+
+
+def _round(inputs):
+    """Return the costs at 1 MB, then those of each large page. Every run has a new process.
+
+    The costs at 1 MB are the mean of ten runs between the others: a single one is over so soon that it
+    catches only one of a shared machine's changing speeds.
+    """
+    small, large = [], []
+    for path in inputs.large.values():
+        small += [in_own_process(_costs, inputs.article, inputs.small) for _ in range(5)]
+        large.append(in_own_process(_costs, path, inputs.small))
+    means = {stage: [*map(mean, zip(*(costs[stage] for costs in small), strict=True))] for stage in _STAGES}
+    return [means, *large]
 
 
 def _costs(path, small):
