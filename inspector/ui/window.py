@@ -12,6 +12,7 @@ from inspector.parsing.tree import PARSERS
 from inspector.ui.actions import menus
 from inspector.ui.docks import Docks
 from inspector.ui.file_dialogs import FileDialogs
+from inspector.ui.font_loading import FontLoader
 from inspector.ui.help import Manual
 from inspector.ui.labels import one_line
 from inspector.ui.menus import Command, build_menu
@@ -53,6 +54,7 @@ class Window(QMainWindow):
         self.panes = PaneRow(bench)
         self.docks = Docks(self, bench, self.files)
         self.status = StatusBar(bench)
+        self._fonts = FontLoader(bench.state)
         self.node_menu = NodeMenu(self, bench, self.docks.scratch.take_selection)
         self.commands: dict[Command, QAction] = {}
         for menu in menus(self):
@@ -75,7 +77,7 @@ class Window(QMainWindow):
         """Whether everything that was asked for is shown."""
         is_filling = self.panes.source.view.is_filling or self.panes.text.view.is_filling
         is_typing = self.docks.scratch.pause.isActive() or self.docks.find_value.pause.isActive()
-        return self.bench.is_idle and not is_filling and not is_typing
+        return self.bench.is_idle and not (is_filling or is_typing or self._fonts.isActive())
 
     def open_manual(self, name: str) -> None:
         self.manual = self.manual or Manual(self.size() * 0.85)

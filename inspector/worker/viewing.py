@@ -1,11 +1,13 @@
 """Jobs that fill the panes and the tag cloud. Their results travel without the source or the tree."""
 
+import unicodedata
 from array import array
 
 from inspector.content.outline import Outline
 from inspector.content.snippets import Snippets, tag_attributes
 from inspector.content.text import PlainText
 from inspector.parsing.events import Events
+from inspector.spans import Span
 from inspector.worker.desk import Desk
 
 
@@ -21,6 +23,10 @@ def text(desk: Desk, mode: str, parser: str) -> PlainText:
     return desk.page.mapped_text(mode, parser).detached()
 
 
+def source_of_text(desk: Desk, mode: str, parser: str, span: Span) -> list[Span]:
+    return desk.page.mapped_text(mode, parser).to_source(span)
+
+
 def outline(desk: Desk, parser: str) -> Outline:
     return desk.page.outline(parser).detached()
 
@@ -28,3 +34,9 @@ def outline(desk: Desk, parser: str) -> Outline:
 def snippets(desk: Desk, attribute: str, parser: str) -> tuple[Snippets, list[tuple[str, int]]]:
     """Return the snippets, and the other attributes that could serve as tags."""
     return desk.page.snippets(attribute, parser).detached(), tag_attributes(desk.page.tree(parser))
+
+
+def sample_letters(desk: Desk) -> str:
+    """Return a letter of each writing system in the source, going by the first word of its Unicode name."""
+    letters = (letter for letter in set(desk.page.source) if letter.isalpha() and not letter.isascii())
+    return "".join({unicodedata.name(letter, "").partition(" ")[0]: letter for letter in letters}.values())

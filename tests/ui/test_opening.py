@@ -1,10 +1,14 @@
 import json
+import unicodedata
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QInputDialog
 
+from inspector.loading.response import Response
+from inspector.worker.desk import Desk, PageBytes
+from inspector.worker.viewing import sample_letters
 from tests.server import serving
 from tests.ui.driver import LEFT, cells, current
 
@@ -159,3 +163,10 @@ def test_typed_text_claims_no_encoding_and_no_header(app):
     encoding = app.window.toolbar.encoding
     assert (app.text.rows.text, encoding.text(), encoding.isEnabled()) == ("Thé", "no encoding", False)
     assert cells(app.docks.response) == ["size", "encoding"] and app.window.notices.health.isHidden()
+
+
+def test_one_letter_stands_for_each_writing_system_whose_font_is_loaded_ahead():
+    desk = Desk(print)
+    desk.lay_out(PageBytes(Response("<p>tea, чай, τσάι, 茶葉 → 1 €".encode()), "utf-8"))
+    systems = sorted(unicodedata.name(letter).split()[0] for letter in sample_letters(desk))
+    assert systems == ["CJK", "CYRILLIC", "GREEK"]

@@ -191,3 +191,11 @@ def test_the_path_takes_the_room_that_no_note_needs(app):
     app.state.said.emit("word " * 100)
     app.settle()
     assert status.place.width() >= status.place.sizeHint().width()
+
+
+def test_a_long_range_of_text_marks_exactly_its_source_too(app):
+    app.open("<p>some words</p>" * 2000, "long.html")
+    app.text.setFocus()
+    app.press(Qt.Key.Key_A, CONTROL)
+    app.settle()
+    assert [piece.slice(app.state.source) for piece in app.state.selection.pieces] == ["some words"] * 2000

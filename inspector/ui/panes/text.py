@@ -9,14 +9,17 @@ from inspector.content.selection import in_text
 from inspector.content.text import MODES
 from inspector.spans import Span
 from inspector.ui.panes.pane import Pane
+from inspector.ui.state.background import Result
 from inspector.ui.state.page_state import State
 from inspector.ui.widgets.controls import Choice, button
 from inspector.ui.widgets.find_bar import FindBar
 from inspector.ui.widgets.layouts import STRETCH
 from inspector.ui.widgets.long_text import LongText
 from inspector.ui.widgets.scrolling import TICKS
+from inspector.worker import viewing
 
 _NEAR = 5000  # Characters of source.
+_LONG_RANGE = 10_000  # Characters of text. The worker finds the source of a longer range.
 _CELL_END = re.compile("[!-\u02ff€](?=\t)")  # Not in scripts whose letters join, which spacing would part.
 
 
@@ -25,6 +28,7 @@ class TextPane(Pane):
         super().__init__("Text")
         self._state = state
         self._keeps_place = False
+        self._mapped = Result[list[Span]](state.background, "Selecting")
         self.view = view = LongText("Text", self._styles)
         view.placeholder = "The page's text appears here."
         view.ticks.fractions = self._ticks
@@ -38,6 +42,7 @@ class TextPane(Pane):
         view.chosen.connect(self._on_chosen)
         view.clicked.connect(state.picked)
         self.finder.reached.connect(self._on_chosen)
+        self._mapped.changed.connect(self._on_mapped)
         state.opened.connect(self._on_opened)
         state.text.changed.connect(self._on_text)
         state.selected.connect(self._on_selected)
@@ -81,7 +86,15 @@ class TextPane(Pane):
             run = (node is not None and text.node_range(node)) or word
             word = Span(max(word.start, run.start), min(word.end, run.end))
             span = word if word.start <= span.start < word.end else Span(span.start, span.start + 1)
-        self._state.select_source(text.to_source(span), self)
+        if span.end - span.start > _LONG_RANGE:
+            settings = self._state.settings
+            self._mapped.ask(viewing.source_of_text, settings.mode, settings.parser, span)
+        else:
+            self._state.select_source(text.to_source(span), self)
+
+    def _on_mapped(self) -> None:
+        if self._mapped.value is not None:
+            self._state.select_source(self._mapped.value, self)
 
     def _on_opened(self, keep_place: bool) -> None:
         self._keeps_place = keep_place
@@ -99,6 +112,7 @@ class TextPane(Pane):
 
     def _on_selected(self, origin: object) -> None:
         """Markup has nothing to mark here, so the view goes to the text that follows it."""
+        self._mapped.withdraw()
         text, selection = self._state.text.value, self._state.selection
         self.view.marked = near = in_text(selection, text) if text else None
         if text and not near and selection.caret is not None:
