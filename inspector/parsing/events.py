@@ -123,24 +123,19 @@ class Events:
 
 def link_events(tokens: Tokens, tree: Tree) -> Events:
     """Tie each token to its node in `tree`."""
-    owners = dict(zip(tree.close_starts, range(len(tree)), strict=True))
-    # An implied element starts where its first child does, and the child, coming later, takes the entry.
-    owners.update(zip(tree.starts, range(len(tree)), strict=True))
-    for node, pieces in tree.pieces.items():
-        owners.update((piece.start, node) for piece in pieces)
-    owners.pop(NOWHERE, None)
-    nodes = [owners.get(start, NOWHERE) for start in tokens.starts]
+    owners = _owners(tree)
+    nodes = array("i", map(owners.__getitem__, tokens.starts))
     unowned = [index for index, node in enumerate(nodes) if node == NOWHERE]
-    places = sorted(owners) if unowned else []
     loose = set()
     covering, covering_place = NOWHERE, NOWHERE
+    searched = 0  # Up to this offset, `covering_place` is the last that has an owner.
     for index in unowned:
         span = tokens.span(index)
-        nearest = bisect_right(places, span.end - 1) - 1
-        if nearest >= 0 and places[nearest] != covering_place:
-            covering_place = places[nearest]
-            covering = owners[covering_place]
-        if nearest >= 0 and _is_part_of(tree, owners[covering_place], span):
+        place = next((at for at in range(span.end - 1, searched - 1, -1) if owners[at] != NOWHERE), NOWHERE)
+        searched = max(searched, span.end)
+        if place != NOWHERE:
+            covering, covering_place = owners[place], place
+        if covering_place != NOWHERE and _is_part_of(tree, owners[covering_place], span):
             nodes[index] = owners[covering_place]
             continue
         while covering != NOWHERE and (
@@ -149,7 +144,20 @@ def link_events(tokens: Tokens, tree: Tree) -> Events:
             covering = tree.parents[covering]
         nodes[index] = covering
         loose.add(index)
-    return Events(tree, tokens, array("i", nodes), loose)
+    return Events(tree, tokens, nodes, loose)
+
+
+def _owners(tree: Tree) -> "array[int]":
+    """Return for each offset the node of which a piece starts there. A dict this large is much slower."""
+    owners = array("i", [NOWHERE]) * (len(tree.source) + 2)  # The last one is for `NOWHERE`.
+    # An implied element starts where its first child does, and the child, coming later, takes the entry.
+    for starts in (tree.close_starts, tree.starts):
+        for node, start in enumerate(starts):
+            owners[start] = node
+    for node, pieces in tree.pieces.items():
+        for piece in pieces:
+            owners[piece.start] = node
+    return owners
 
 
 def _is_part_of(tree: Tree, node: int, span: Span) -> bool:
