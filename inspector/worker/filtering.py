@@ -94,5 +94,5 @@ def _extractor(desk: Desk, scraper: Scraper) -> Extractor:
     key = repr((scraper.recipe.components, scraper.recipe.variables, scraper.parser))
     if key not in last:
         last.clear()
-        last[key] = Extractor(desk.page, scraper.recipe, scraper.parser)
+        last[key] = Extractor(desk.page, scraper.recipe, scraper.parser, with_spans=True)
     return last[key]
