@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
+from urllib.parse import urljoin, urlsplit
 
 from inspector.errors import InspectorError
 from inspector.loading.decoding import decode
@@ -130,6 +131,16 @@ class Page:
         from parsel import Selector
 
         return Selector(self.source, type="json" if self.is_json else "html")
+
+    @cached_property
+    def base_url(self) -> str:
+        """What relative links start from: the page's URL and its `base`. It is empty without both."""
+        bases = () if self.is_json else self.selector.root.iter("base")
+        href = next((base.get("href") for base in bases if "href" in base.attrib), "")
+        try:
+            return urljoin(self.url or "", urlsplit(href.strip()).geturl())
+        except ValueError:  # A browser ignores such a base too.
+            return self.url or ""
 
     def node_of(self, element: Any) -> int:
         """Return the node of the lxml tree that stands for an element or comment of `selector`."""

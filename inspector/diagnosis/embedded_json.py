@@ -106,6 +106,23 @@ def _holders(page: Page) -> Iterator[Holder]:
             yield from (Holder(node, value, name) for name, value in page.element_of(node).items() if value)
 
 
+def sorted_holders(page: Page) -> tuple[list[Holder], list[Holder], list[Holder]]:
+    """Return the texts that are code or JSON, the attributes and the comments."""
+    return (holders(page), [], []) if page.is_json else page.stage("sorted holders", lambda: _sort(page))
+
+
+def _sort(page: Page) -> tuple[list[Holder], list[Holder], list[Holder]]:
+    tree, code, attributes, comments = page.tree(), [], [], []
+    for holder in holders(page):
+        if holder.attribute is not None:
+            attributes.append(holder)
+        elif tree.kinds[holder.node] == COMMENT:
+            comments.append(holder)
+        elif tree.name(tree.parents[holder.node]) in ("script", "style") or json_in(page, holder):
+            code.append(holder)
+    return code, attributes, comments
+
+
 def is_script(page: Page, holder: Holder) -> bool:
     tree = page.tree()
     return tree.kinds[holder.node] == TEXT and tree.name(tree.parents[holder.node]) == "script"

@@ -14,6 +14,7 @@ _UP_TO_BRACKET = re.compile(rf"(?:{_STRING}|[\s,:\d.eE+-]++|true|false|null)*+([
 _QUOTED_OPENING = re.compile(r"""(["'`])(?:\[|\\x5[bB])?(?:\{|\\x7[bB]|\[)(?:"|\\+(?:"|u0022|x22))""")
 _LITERALS = {quote: re.compile(rf"{quote}(?:[^{quote}\\]++|\\.)*+({quote})?", re.DOTALL) for quote in "\"'`"}
 _TOKEN = re.compile(rf'{_STRING}|[\[\]{{}},]|[^\s\[\]{{}},:"]+')
+_COLON = re.compile(r"\s*:")
 _IDENTIFIER = re.compile(r"[a-zA-Z_][a-zA-Z0-9_]*")
 
 
@@ -25,6 +26,10 @@ def parse(text: str) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError):
         return None
+
+
+def is_key(text: str, leaf: Span) -> bool:
+    return bool(_COLON.match(text, leaf.end))
 
 
 def bracketed(script: str) -> Iterator[Span]:

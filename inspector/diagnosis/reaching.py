@@ -120,7 +120,7 @@ class Reach:
         if "\\" not in content:
             yield from self.stretch(holder, span)
             return
-        if holder.text[span.end] == '"':
+        if holder.text.startswith('"', span.end):
             with_quotes = Span(span.start - 1, span.end + 1)
             yield from ((*query, decode) for query in self.stretch(holder, with_quotes))
         start, step = self._from_parent(holder.node)

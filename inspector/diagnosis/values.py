@@ -2,9 +2,11 @@
 
 from itertools import islice
 
+from inspector.diagnosis.code_places import in_code
+from inspector.diagnosis.embedded_json import sorted_holders
 from inspector.diagnosis.findings import Place
 from inspector.diagnosis.health import health
-from inspector.diagnosis.value_places import in_code, in_text, sorted_holders
+from inspector.diagnosis.text_places import in_text
 from inspector.diagnosis.wanted import Wanted
 from inspector.page import Page
 from inspector.parsing.collector import collector_paused
@@ -39,8 +41,13 @@ def find_value(page: Page, value: str) -> Places:
 
 def why_not_found(page: Page, value: str) -> str:
     """Say what it usually means that `find_value` found nothing."""
-    if span := next(Wanted(value).spans(page.source, is_code=False), None):
+    if span := next(Wanted(value).spans(page.source, is_code=True), None):
         line, column = line_and_column(page.source, span.start)
+        if page.is_json:
+            return (
+                f"The source has it at {line}:{column}, but not in a value that JMESPath can reach. "
+                "Of two keys with the same name, a JSON parser keeps only the last."
+            )
         return (
             f"The source has it at {line}:{column}, but as markup or in a part that lxml drops, and not in "
             f"any text, attribute or comment that a selector can reach."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 
-from inspector.diagnosis.escapes import IN_CODE, IN_PROSE, undo
+from inspector.diagnosis.escapes import IN_CODE, IN_PROSE, JOINED_LETTERS, TAGS, undo
 from inspector.errors import InspectorError
 from inspector.extraction.numbers import first_number
 from inspector.spans import Span
@@ -30,15 +30,25 @@ class Wanted:
             raise InspectorError("There is nothing to find. Give a value as the browser shows it.")
 
     def spans(self, text: str, *, is_code: bool) -> Iterator[Span]:
-        """Yield where `text` has the value as it is shown, and then where it has it as a bare number."""
+        """Yield where `text` has the value as it is shown, and then where it has it as a bare number.
+
+        In code it may also be split across tags, since comments and strings often hold markup.
+        """
         disguises = IN_CODE if is_code else IN_PROSE
+        pattern = _pattern(undo(JOINED_LETTERS, undo(disguises, self.value).text).text)
         plain, alignment = undo(disguises, text)
-        for found in _pattern(undo(disguises, self.value).text).finditer(plain):
-            yield alignment.to_source(*found.span())
+        plain, folding = undo(JOINED_LETTERS, plain)
+
+        def written(span: tuple[int, int]) -> Span:
+            return alignment.to_source(*folding.to_source(*span))
+
+        yield from (written(found.span()) for found in pattern.finditer(plain))
+        if is_code:
+            yield from map(written, _split_across_tags(pattern, plain))
         for found in self._number.finditer(plain) if self._number else ():
             start, end = found.span()
             if _OPENS_VALUE.search(plain[max(0, start - _NEAR) : start]) and _CLOSES_VALUE.match(plain, end):
-                yield alignment.to_source(start, end)
+                yield written(found.span())
 
     def is_all_of(self, text: str) -> bool:
         """Say whether `text` is the value and nothing more."""
@@ -63,6 +73,12 @@ class Wanted:
             if re.search(r"[.,]\d\d$", digits):
                 forms.append(str(int(number * 100)))
         return re.compile(rf"(?:{'|'.join(forms)})(?![.,]?\d)") if forms else None
+
+
+def _split_across_tags(pattern: re.Pattern[str], markup: str) -> Iterator[Span]:
+    text, alignment = undo(TAGS, markup)
+    spans = (alignment.to_source(*found.span()) for found in pattern.finditer(text))
+    return (span for span in spans if TAGS.search(markup, *span))
 
 
 def _pattern(value: str) -> re.Pattern[str]:

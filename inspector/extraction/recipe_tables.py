@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urljoin
 
 from inspector.content.element_text import readable_text
 from inspector.errors import InspectorError
@@ -110,18 +110,9 @@ def _url(page: Page, field: Field, hit: Hit) -> object:
     if isinstance(hit.selector.root, list | dict):
         return _UNREADABLE
     try:
-        return urljoin(page.stage("base", lambda: _base_url(page)), hit_text(hit))
+        return urljoin(page.base_url, hit_text(hit))
     except ValueError:
         return _UNREADABLE
-
-
-def _base_url(page: Page) -> str:
-    bases = () if page.is_json else page.selector.root.iter("base")
-    href = next((base.get("href") for base in bases if "href" in base.attrib), "")
-    try:
-        return urljoin(page.url or "", urlsplit(href.strip()).geturl())
-    except ValueError:  # A browser ignores such a base too.
-        return page.url or ""
 
 
 _READERS: dict[str, Callable[[Page, Field, Hit], object]] = {

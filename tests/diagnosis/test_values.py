@@ -44,7 +44,7 @@ def script(code):
         ("<a \x01=Lamp>", "Lamp", "attribute \x01", "Lamp", ["Lamp"]),
         ("<p><!--a--><!-- Lamp -->", "Lamp", "comment", "Lamp", ["<!-- Lamp -->"]),
         ("<!--Lamp--><p>", "Lamp", "comment", "Lamp", ["<!--Lamp-->"]),
-        (f"<p><!-- {'x ' * 200}<td>6 &lt; 7</td> -->", "6 < 7", "comment", "6 &lt; 7", ["6 &lt; 7"]),
+        (f"<p><!-- {'x ' * 200}<td>6 &lt; 7</td> -->", "6 < 7", "comment", "6 &lt; 7", ["6 < 7"]),
         (script("var sku = 'A-17';"), "A-17", "script", "A-17", ["A-17"]),
         (script(r"go({name: 'Caf\xe9 d\'or'})"), "Café d'or", "script", r"Caf\xe9 d\'or", ["Café d'or"]),
         (script("var o = {price: 1299, n: 1};"), "$1,299.00", "script", "1299", ["1299"]),
@@ -114,6 +114,89 @@ def test_a_number_is_found_as_it_is_stored(shown, stored):
 
 def test_a_number_is_not_found_inside_a_longer_one():
     assert [place.values for place in find("<p>2019</p><p>19</p><td>1</td><td>9</td>", "19")] == [["19"]]
+
+
+def data(value):
+    return f"<script type=application/json>{json.dumps({'d': value})}</script>"
+
+
+@pytest.mark.parametrize(
+    ("html", "where"),
+    [
+        ("<p><!-- <td>Ash &amp; <b>oak</b></td><td>x</td> -->", "comment"),
+        (f"<p><!-- {'<td>x</td>' * 50}<td>Ash &amp; <b class='a'>oak</b></td> -->", "comment"),
+        (data("<h2>Wood</h2><p>Ash &amp; <b>o</b>ak</p>"), "JSON in a script"),
+        (data("<p>Ash & <b>oak</b></p>").replace("<b>", r"\u003cb\u003e"), "JSON in a script"),
+        (data("&lt;p&gt;Ash &amp; &lt;b&gt;oak&lt;/b&gt;&lt;/p&gt;"), "JSON in a script"),
+        (json.dumps({"d": '<p>Ash <!-- -->& <a title="a>b">oak</a></p>'}), "JSON body"),
+        ('<p data-tip="<i>Ash</i> &amp; oak">', "attribute data-tip"),
+        (script("""el.innerHTML = "<p><i>Ash<\\/i> & oak</p>";"""), "script"),
+        ("<script type=text/template><p>Ash & <b>oak</b></p></script>", "script"),
+    ],
+)
+def test_markup_in_a_comment_or_a_string_is_read_as_a_browser_would_show_it(html, where):
+    (place,) = find(html, "Ash & oak")
+    assert (place.where, place.values) == (f"{where}, split across tags", ["Ash & oak"])
+    assert place.span.slice(html).startswith("Ash") and place.span.slice(html).endswith("ak")
+
+
+def test_cells_in_a_comment_do_not_run_into_one_word():
+    assert find("<p><!-- <td>1</td><td>9</td> -->", "19") == []
+    assert find(data("Unit 4<br>Mill"), "Unit 4 Mill")[0].values == ["Unit 4", "Mill"]
+
+
+@pytest.mark.parametrize("html", [data("A &amp; B"), "<img alt='A &amp;amp; B'>", script("n = 'A &amp; B'")])
+def test_references_that_are_left_get_an_unescape_step(html):
+    assert [place.values for place in find(html, "A & B")] == [["A & B"]]
+    assert [place.values for place in find(html, "A &amp; B")] == [["A &amp; B"]]
+
+
+@pytest.mark.parametrize(
+    ("html", "link"),
+    [
+        ('<base href="https://a.example/"><img src="/i/é.jpg"><img src="é.jpg">', "/i/é.jpg"),
+        ('<base href="https://a.example/x/"><img src="../i/%C3%A9.jpg">', "../i/%C3%A9.jpg"),
+        ('<img src="//a.example/i/é.jpg"><img src="//b.example/i/é.jpg">', "//a.example/i/é.jpg"),
+        ('<img src="i/é.jpg"><img src="/é.jpg"><img src="/x/i/é.jpg">', "i/é.jpg"),
+        ('<img srcset="/b.jpg 1x, /i/é.jpg 2x">', "/b.jpg 1x, /i/é.jpg 2x"),
+        (data("/i/é.jpg").replace("/i/", r"\/i\/"), "/i/é.jpg"),
+    ],
+)
+def test_a_url_is_found_as_a_relative_link(html, link):
+    (place,) = find(html, "https://a.example/i/%C3%A9.jpg")
+    assert place.where.endswith(", as a relative link")
+    assert place.values == [link]
+
+
+def test_a_relative_link_starts_from_the_pages_url():
+    page = Page("<a class=shop href=shop></a><a href='?p=2'></a>", url="https://a.example/en/list")
+    assert [place.values for place in find_value(page, "https://a.example/en/shop")] == [["shop"]]
+    assert [place.values for place in find_value(page, "https://a.example/en/list?p=2")] == [["?p=2"]]
+    assert find_value(page, "https://a.example/shop") == []
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("Straße", "STRASSE"),
+        ("STRASSE", "Straße"),
+        ("Ma&szlig;stab", "MASSSTAB"),
+        ("ﬁg", "FIG"),
+        ("οδος", "ΟΔΟΣ"),
+    ],
+)
+def test_letter_case_is_folded_in_full(written, value):
+    html = f"<p>Maße: {written}.</p>"
+    assert [place.span.slice(html) for place in find(html, value)] == [written]
+
+
+@pytest.mark.parametrize(
+    "text", ['{"a":"Lamp","a":"x"}', '{"a":{"b":"Lamp"},"a":{"b":"x"}}', '{"a":"Lamp","a":null}']
+)
+def test_a_value_that_a_duplicate_key_hides_is_cut_from_the_text(text):
+    assert [place.values for place in find(script(text), "Lamp")] == [["Lamp"]]
+    assert find(text, "Lamp") == []
+    assert "keeps only the last" in why_not_found(Page(text), "Lamp")
 
 
 def test_a_key_gives_its_value():

@@ -1,86 +1,30 @@
-"""Where a value is in a page's text, scripts, attributes and comments, and the query for each such place."""
+"""Where a value is in a page's scripts, JSON, attributes and comments, and the query for each such place."""
 
+import json
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from functools import cache, partial
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import Any
 
 from inspector.diagnosis import json_text
-from inspector.diagnosis.embedded_json import JsonSource, holders, json_in
-from inspector.diagnosis.escapes import REFERENCES, STRING_ESCAPES, undo
+from inspector.diagnosis.embedded_json import JsonSource, json_in
+from inspector.diagnosis.escapes import IN_CODE, REFERENCES, STRING_ESCAPES, undo
 from inspector.diagnosis.findings import Place
+from inspector.diagnosis.links import is_link, is_url, relative_links
 from inspector.diagnosis.reaching import Holder, reach_of
+from inspector.diagnosis.text_places import Sighting
+from inspector.diagnosis.unwrapping import unwrapped
 from inspector.diagnosis.wanted import SEPARATOR, Wanted
 from inspector.extraction.query import Query, Step
 from inspector.page import Page
 from inspector.parsing.alignment import Alignment, align
-from inspector.parsing.names import SKELETON
-from inspector.parsing.tree import COMMENT, Tree
-from inspector.spans import NOWHERE, Span
-
-Sighting = Callable[[], Place | None]
-"""A place whose query is not yet written, since that costs far more than finding it."""
+from inspector.parsing.tree import COMMENT
+from inspector.spans import Span
 
 _LONGEST_WHOLE = 200
 """A comment that is longer than this is cut down to the value."""
-
-
-def in_text(page: Page, wanted: Wanted) -> Iterator[Sighting]:
-    """Yield each text node or element whose text has the value: shown text first, then hidden text."""
-    if page.is_json:
-        return
-    tree, shown = page.tree(), page.mapped_text("readable")
-    code = {holder.node for holder in sorted_holders(page)[0]}
-    seen = set()
-    for text in (shown, page.mapped_text("raw")):
-        for span in wanted.spans(text.text, is_code=False):
-            first, last = text.node_at(span.start), text.node_at(span.end - 1)
-            if first is None or last is None or first in code or last in code:
-                continue
-            node = next((n for n in chain([first], tree.ancestors(first)) if last < tree.stops[n]), NOWHERE)
-            if node == NOWHERE or node in seen:
-                continue
-            if text is shown or not (shown.node_range(first) or tree.name(node) in SKELETON):
-                seen.add(node)
-                where = "text" if text is shown else _where_hidden(tree, first)
-                yield partial(
-                    _text_place, page, where, node, span.slice(text.text), partial(text.to_source, span)
-                )
-
-
-def _where_hidden(tree: Tree, node: int) -> str:
-    return "title" if tree.name(tree.parents[node]) == "title" else "hidden text"
-
-
-def _text_place(page: Page, where: str, node: int, text: str, source: Callable[[], list[Span]]) -> Place:
-    reach, tree = reach_of(page), page.tree()
-    if tree.texts[node]:
-        query = reach.whole(Holder(node, tree.texts[node]))
-    else:
-        # Joined, the pieces on two sides of a line break would run into one word.
-        is_broken = "\n" in text or "\t" in text
-        step = Step("xpath", ".//text()[normalize-space()]" if is_broken else "normalize-space()")
-        query, where = (*reach.element(node), step), f"{where}, split across tags"
-    pieces = source()
-    return Place(where, Span(pieces[0].start, pieces[-1].end) if pieces else None, query, reach.values(query))
-
-
-def sorted_holders(page: Page) -> tuple[list[Holder], list[Holder], list[Holder]]:
-    """Return the texts that are code or JSON, the attributes and the comments."""
-    return (holders(page), [], []) if page.is_json else page.stage("sorted holders", lambda: _sort(page))
-
-
-def _sort(page: Page) -> tuple[list[Holder], list[Holder], list[Holder]]:
-    tree, code, attributes, comments = page.tree(), [], [], []
-    for holder in holders(page):
-        if holder.attribute is not None:
-            attributes.append(holder)
-        elif tree.kinds[holder.node] == COMMENT:
-            comments.append(holder)
-        elif tree.name(tree.parents[holder.node]) in ("script", "style") or json_in(page, holder):
-            code.append(holder)
-    return code, attributes, comments
 
 
 def in_code(page: Page, wanted: Wanted, among: list[Holder]) -> Iterator[Sighting]:
@@ -88,14 +32,36 @@ def in_code(page: Page, wanted: Wanted, among: list[Holder]) -> Iterator[Sightin
     starts = list(accumulate((len(holder.text) + 1 for holder in among), initial=0))
     sources_of, alignment_of = cache(partial(json_in, page)), cache(partial(_alignment, page))
     seen: set[Hashable] = set()
-    for found in wanted.spans(SEPARATOR.join(holder.text for holder in among), is_code=True):
+    for found, link in _finds(page, wanted, SEPARATOR.join(holder.text for holder in among)):
         index = bisect_right(starts, found.start) - 1
         holder, span = among[index], _shifted(found, -starts[index])
+        if link and not is_link(link, holder.attribute):
+            continue
         leaf = _leaf_at(sources_of(holder), span)
         key = index, leaf or (None if _is_given_whole(page, holder) else span)
         if key not in seen:
             seen.add(key)
-            yield partial(_code_place, page, holder, span, leaf, alignment_of)
+            examine = partial(_code_place, page, holder, span, leaf, alignment_of)
+            yield partial(_finished, examine, wanted, is_relative=bool(link))
+
+
+def _finds(page: Page, wanted: Wanted, text: str) -> Iterator[tuple[Span, str]]:
+    """Yield where `text` has the value, and if it is a URL each relative link to it, with that link."""
+    yield from ((span, "") for span in wanted.spans(text, is_code=True))
+    if is_url(wanted.value):
+        plain, alignment = undo(IN_CODE, text)
+        for span in relative_links(wanted.value, page.base_url, plain):
+            yield alignment.to_source(*span), span.slice(plain)
+
+
+def _finished(examine: Sighting, wanted: Wanted, *, is_relative: bool) -> Place | None:
+    if (place := examine()) is None:
+        return None
+    return (
+        replace(place, where=f"{place.where}, as a relative link")
+        if is_relative
+        else unwrapped(place, wanted)
+    )
 
 
 _Leaf = tuple[JsonSource, str, Span]
@@ -146,7 +112,10 @@ def _code_place(
 
 
 def _from_json(source: JsonSource, path: str, leaf: Span, span: Span) -> tuple[Query, list[Any]] | None:
-    """Return the query for a value in JSON and what it gives, going on into a string that is JSON again."""
+    """Return the query for a value in JSON and what it gives, going on into a string that is JSON again.
+
+    There is none if a later key of the same name hides the value from every JSON parser.
+    """
     from parsel import Selector
 
     from inspector.extraction.running import values
@@ -155,24 +124,26 @@ def _from_json(source: JsonSource, path: str, leaf: Span, span: Span) -> tuple[Q
         return None
     steps, text, span = [Step("jmespath", path)], source.text, _inside(source, span)
     while text[leaf.start] == '"':
-        text, alignment = undo(STRING_ESCAPES, text[leaf.start + 1 : leaf.end - 1])
+        string, alignment = undo(STRING_ESCAPES, text[leaf.start + 1 : leaf.end - 1])
         span = alignment.to_text(_shifted(span, -leaf.start - 1))
-        if not (inner := json_text.parse(text) and json_text.Leaves(text).at(span)):
+        if not (inner := json_text.parse(string) and json_text.Leaves(string).at(span)):
             break
-        path, leaf = inner
+        text, (path, leaf) = string, inner
         steps.append(Step("jmespath", path))
     # Starting from the data that the query is known to give saves parsing it for each place.
     found = values(tuple(steps), Selector(root=source.data, type="json"))
-    return ((*source.query, *steps), found) if found else None
+    is_right = json_text.is_key(text, leaf) or found == [json.loads(leaf.slice(text))]
+    return ((*source.query, *steps), found) if found and is_right else None
 
 
 def _cuts(page: Page, holder: Holder, span: Span) -> Iterator[Query]:
     """Yield the queries that give the string literal around a stretch of code, or just that stretch."""
     reach = reach_of(page)
-    if literal := _literal_around(holder.text, span):
+    written = span.slice(holder.text)
+    is_escaped_markup = "\\" in written and "<" in undo(STRING_ESCAPES, written).text
+    if literal := span if is_escaped_markup else _literal_around(holder.text, span):
         text = undo(STRING_ESCAPES, literal.slice(holder.text)).text
         yield from (query for query in reach.string_literal(holder, literal) if reach.values(query) == [text])
-    written = span.slice(holder.text)
     gives = [written], [undo(REFERENCES, written).text]
     yield from (query for query in reach.stretch(holder, span) if reach.values(query) in gives)
 
