@@ -120,14 +120,18 @@ def _print_choice(snippets: Snippets, tags: Sequence[str]) -> None:
         say("\n" + LINE_BREAK.sub("\n", snippets.source(choice.snippet)))
 
 
+def _ids(node: Node | OutlineNode) -> dict[str, Any]:
+    parent = node.parent
+    return {"id": node.id, "parent": parent and parent.id}
+
+
 def _node_json(node: Node) -> dict[str, Any]:
     keys = ("kind", "name", "attrs", "text", "span", "start_tag", "end_tag")
-    parent = node.parent
-    return {"id": node.id, "parent": parent and parent.id, **{key: getattr(node, key) for key in keys}}
+    return _ids(node) | {key: getattr(node, key) for key in keys}
 
 
 def _outline_json(node: OutlineNode) -> dict[str, Any]:
-    found = {key: getattr(node, key) for key in ("id", "parent", "type", "tag", "span", "implicit")}
+    found = _ids(node) | {key: getattr(node, key) for key in ("type", "tag", "span", "implicit")}
     found |= {key: value for key in ("level", "ordered", "text") if (value := getattr(node, key)) is not None}
     if node.text is not None:
         keys = ("tag", "attrs", "start", "end", "span")

@@ -102,14 +102,19 @@ class OutlineNode:
         self.type = ROLE_NAMES[self._role]
         self.implicit = bool(outline.implicit[index])
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, OutlineNode) and (self._outline, self.id) == (other._outline, other.id)
+
+    def __hash__(self) -> int:
+        return hash((self._outline, self.id))
+
     def __repr__(self) -> str:
         return f"OutlineNode({self.id}, {self.type}, {self.text or self.tag!r})"
 
     @property
-    def parent(self) -> int | None:
-        """The parent's `id`."""
+    def parent(self) -> "OutlineNode | None":
         parent = self._outline.parents[self.id]
-        return None if parent == NOWHERE else parent
+        return None if parent == NOWHERE else OutlineNode(self._outline, parent)
 
     @property
     def children(self) -> list["OutlineNode"]:

@@ -85,10 +85,11 @@ def test_levels_and_order(parser):
     assert [(node.type, node.level, node.ordered, node.parent) for node in outline] == [
         ("heading", 3, None, None),
         ("list", None, True, None),
-        ("list_item", None, True, 1),
+        ("list_item", None, True, outline[1]),
         ("list", None, False, None),
-        ("list_item", None, False, 3),
+        ("list_item", None, False, outline[3]),
     ]
+    assert outline[2].parent.tag == "ol"
 
 
 def test_an_implicit_node_spans_its_content(parser):
