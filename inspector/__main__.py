@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os.path
 import sys
 
 from inspector import __version__
@@ -17,6 +18,8 @@ def main() -> int:
         multiprocessing.freeze_support()  # In a frozen program the worker starts here too.
     if len(sys.argv) > 1 and sys.argv[1] in COMMANDS:
         return _run_command(sys.argv[1], sys.argv[2:])
+    if message := _mistyped_command(sys.argv[1:]):
+        return refuse(InspectorError(message))
     options = _window_arguments().parse_args()
     from inspector.ui.launch import open_window
 
@@ -33,6 +36,20 @@ def _run_command(name: str, arguments: list[str]) -> int:
     status = run_command(name, arguments)
     gc.freeze()  # Or Python would visit them all on its way out.
     return status
+
+
+def _mistyped_command(arguments: list[str]) -> str | None:
+    """Say so if the first argument is a word that was meant as a command, and not as a source."""
+    if not arguments or not arguments[0].isalpha() or os.path.lexists(arguments[0]):
+        return None
+    from difflib import get_close_matches
+
+    word, *others = arguments
+    if nearest := get_close_matches(word.lower(), COMMANDS, 1):
+        return f"There is no command or file called {word}. Did you mean {nearest[0]}?"
+    if others and (others[0] == "-" or not others[0].startswith("-")):
+        return f"There is no command called {word}. The commands are {', '.join(COMMANDS)}."
+    return None
 
 
 def _window_arguments() -> argparse.ArgumentParser:
