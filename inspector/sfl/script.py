@@ -55,7 +55,7 @@ class Script:
             return condition.judge(fields)
         if block := self._blocks.get(component):
             return Verdict(True, block.span, f"the block for {component} is empty")
-        return Verdict(True, None, f"there is no block for {component}")
+        return Verdict(True, None, f"the filter does not mention {component}, so all are kept")
 
 
 class Filter:

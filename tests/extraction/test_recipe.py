@@ -102,7 +102,10 @@ def test_records_and_values_know_their_source_in_another_process_too():
     assert written["labels"] == "tea </span><span class=label>green"
     assert record.table.columns["price"].span(1) is None
     assert stock.span.slice(SHOP) == "<td>Salt &amp;amp; pepper</td>"
-    assert (record.fields["score"], stock.reason) == (1234, "there is no block for stock")
+    assert (record.fields["score"], stock.reason) == (
+        1234,
+        "the filter does not mention stock, so all are kept",
+    )
 
 
 def test_a_recipe_crosses_to_another_process():

@@ -208,7 +208,7 @@ def test_a_verdict_names_its_clause_and_the_values_seen(condition, clause, reaso
 def test_verdicts_without_a_condition():
     script = compile_script("post { }")
     assert script.judge("post", {}).reason == "the block for post is empty"
-    assert script.judge("other", {}).reason == "there is no block for other"
+    assert script.judge("other", {}).reason == "the filter does not mention other, so all are kept"
     assert script.decide("post", {}) == (True, (0, 8))
     assert script.decide("other", {}) == (True, None)
 
