@@ -7,7 +7,7 @@ from lxml import etree
 from parsel import Selector
 
 from inspector.extraction.query import MARKUP_KINDS, Query, Step
-from inspector.extraction.step_errors import FAILURES, LANGUAGES, Misfit, check_step, invalid
+from inspector.extraction.step_errors import LANGUAGES, Misfit, check_step, invalid
 
 if TYPE_CHECKING:
     from inspector.extraction.places import Place
@@ -66,7 +66,9 @@ def run(query: Query, start: Selector | Hit) -> list[Hit]:
         start = Hit(_Traced(type=start.type, namespaces=start.namespaces, **source))
     hits = [start]
     for step in query:
-        hits = [Hit(found, step, hit, index) for hit in hits for index, found in enumerate(_apply(step, hit))]
+        hits = [
+            Hit(found, step, hit, index) for hit in hits for index, found in enumerate(apply_step(step, hit))
+        ]
     return hits
 
 
@@ -75,7 +77,8 @@ def values(query: Query, start: Selector | Hit) -> list[Any]:
     return [hit.value for hit in run(query, start)]
 
 
-def _apply(step: Step, hit: Hit) -> Sequence[Selector]:
+def apply_step(step: Step, hit: Hit) -> Sequence[Selector]:
+    """Return what one step finds in one hit. `pattern_limit` looks for this call, and reads its `step`."""
     selector = hit.selector
     if selector.type == "json" and step.kind != "jmespath":
         if step.kind in MARKUP_KINDS:
@@ -87,10 +90,10 @@ def _apply(step: Step, hit: Hit) -> Sequence[Selector]:
         raise Misfit("A comment holds no elements. Parse it with an html step first.", None, step)
     try:
         return _STEPS[step.kind](hit, step.argument)
-    except (*FAILURES, AttributeError) as error:
+    except Exception as error:  # The libraries let all kinds escape, down to `AssertionError`.
         if step.kind in MARKUP_KINDS and not isinstance(error, UnicodeError):
             raise invalid(step, error) from error
-        cause = str(error).partition("\n")[0].rstrip(".")
+        cause = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
         raise Misfit(f"The {step.kind} step cannot work on what it got: {cause}.", None, step) from error
 
 

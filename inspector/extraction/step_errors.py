@@ -6,16 +6,13 @@ from functools import lru_cache
 
 import jmespath
 from cssselect import SelectorError
-from jmespath.exceptions import JMESPathError, LexerError, ParseError
+from jmespath.exceptions import LexerError, ParseError
 from jmespath.functions import Functions
 from parsel import Selector
 
 from inspector.errors import InspectorError
 from inspector.extraction.query import STEP_KINDS, Step
 from inspector.spans import Span
-
-FAILURES = (SelectorError, JMESPathError, re.error, ValueError, TypeError, ArithmeticError, RecursionError)
-"""What the libraries raise over an argument."""
 
 LANGUAGES = {"css": "CSS selector", "xpath": "XPath", "jmespath": "JMESPath", "re": "regular expression"}
 
@@ -66,7 +63,9 @@ def check_step(step: Step) -> None:
             if step.kind == "xpath":
                 _check_calls(step, _is_xpath_function)
             getattr(_BLANK, step.kind)(step.argument)
-    except FAILURES as error:
+    except StepError:
+        raise
+    except Exception as error:
         raise invalid(step, error) from error
 
 
@@ -82,7 +81,7 @@ def _check_calls(step: Step, exists: Callable[[str], bool]) -> None:
 def _is_xpath_function(name: str) -> bool:
     try:
         _BLANK.xpath(f"{name}()")
-    except FAILURES as error:
+    except Exception as error:
         return name in _XPATH_OPERATORS or not re.search(
             "Unregistered function|Undefined namespace", str(error)
         )
@@ -105,6 +104,8 @@ def _cause(error: Exception) -> tuple[str, int | None]:
     text = str(error)
     if isinstance(error, RecursionError):
         return "it is nested too deeply", None
+    if isinstance(error, AssertionError) and "node type" in text:  # lxml, when a function asks for its node.
+        return "has-class() can test only elements, not text or attributes. Use it on a step such as *", None
     if isinstance(error, re.error):
         return error.msg, error.pos
     if isinstance(error, LexerError):
@@ -118,4 +119,4 @@ def _cause(error: Exception) -> tuple[str, int | None]:
         return worded, int(place[1]) if place else None
     if text.startswith("XPath error: "):
         return text.removeprefix("XPath error: ").partition(" in ")[0], None
-    return text.partition("\n")[0], None
+    return text.partition("\n")[0] or type(error).__name__, None

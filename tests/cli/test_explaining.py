@@ -59,3 +59,9 @@ def test_a_pages_control_characters_do_not_reach_the_terminal(cli, page_file):
 def test_a_selector_is_required(cli, page_file):
     status, out, err = cli("explain", page_file(STOCK))
     assert (status, out, err) == (2, "", "Give the selector to explain with --css or --xpath.\n")
+
+
+def test_a_selector_that_fails_only_on_this_page_is_a_cause(cli, page_file):
+    result = cli("explain", page_file("<p class=x>a</p>"), "--xpath", '//p/text()[has-class("x")]', "--json")
+    assert (result.status, result.json["causes"][0]["kind"]) == (0, "invalid-selector")
+    assert "has-class() can test only elements" in result.json["causes"][0]["message"]

@@ -93,3 +93,16 @@ def test_a_step_that_does_not_fit_json_says_so(query, words):
     with pytest.raises(InspectorError) as caught:
         run(query, Page('{"a": 1}').selector)
     assert words in caught.value.message
+
+
+@pytest.mark.parametrize(
+    ("path", "words"),
+    [
+        ('//node()[has-class("x")]', "has-class.. can test only elements"),
+        ('//p/@*[has-class("x")]', "has-class.. can test only elements"),
+        ('//p[re:replace(., "a", "", "\\g<x>")]', "unknown group name"),
+    ],
+)
+def test_whatever_a_library_raises_becomes_a_message(path, words):
+    with pytest.raises(InspectorError, match=f"Invalid XPath: {words}"):
+        run(query_of(xpath=path), Page("<p class=x>a</p>").selector)
