@@ -8,7 +8,7 @@ import click
 
 from inspector.cli import options
 from inspector.cli.output import one_line, print_json_list, say, warn
-from inspector.extraction.page_reports import FieldCount, PageReport, Ranked, ranked
+from inspector.extraction.page_reports import FieldCount, PageReport, Ranked, fill_percentage, ranked
 from inspector.loading.sources import open_source, public_name
 
 _NAME_WIDTH = 2000
@@ -45,7 +45,7 @@ def check_command(
 ) -> None:
     """Count a recipe's records and filled fields on every page, those that stand out first.
 
-    Exits with 1 if a page is unreadable, yields no record, or lacks a required field.
+    Exits with 1 if a page is unreadable or cut off, yields no record, or lacks a required field.
     """
     from inspector.extraction.checking import Listing, check_pages
     from inspector.extraction.recipe import Recipe
@@ -111,8 +111,7 @@ def _counts(report: PageReport) -> Iterator[object]:
 
 
 def _percentage(count: FieldCount) -> str | None:
-    """Round so that 0% means none and 100% means all."""
-    return f"{max(100 * count.filled // count.records, count.filled > 0):d}%" if count.records else None
+    return f"{fill_percentage(count.filled, count.records)}%" if count.records else None
 
 
 def _print_table(rows: Sequence[Sequence[object]]) -> None:

@@ -9,6 +9,7 @@ from inspector.cli.options import OpenPage
 from inspector.cli.output import one_line, place, print_json, say
 from inspector.diagnosis.explain import Explanation, explain
 from inspector.errors import InspectorError
+from inspector.extraction.pattern_limit import patterns_limited
 from inspector.extraction.query import Query, query_of
 from inspector.spans import Lines
 
@@ -30,7 +31,8 @@ def explain_command(
     if not query:
         raise InspectorError("Give the selector to explain with --css or --xpath.")
     page = open_page()
-    explanation = explain(page, query, query_of(css=within), expected)
+    with patterns_limited(page, query):
+        explanation = explain(page, query, query_of(css=within), expected)
     if as_json:
         print_json(_as_json(explanation))
     else:

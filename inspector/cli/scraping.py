@@ -1,7 +1,6 @@
 """The commands that scrape: `filter` and `query`."""
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,10 +8,11 @@ import click
 
 from inspector.cli import options
 from inspector.cli.options import OpenPage
-from inspector.cli.output import one_line, place, print_json, print_json_list, printable, say
+from inspector.cli.output import one_line, place, print_json, print_json_list, say, warn
 from inspector.errors import InspectorError
 from inspector.extraction.filtering import Extractor
 from inspector.extraction.hits import query_page
+from inspector.extraction.pattern_limit import patterns_limited
 from inspector.extraction.query import Query
 from inspector.extraction.recipe import Recipe
 from inspector.extraction.records import Record
@@ -45,16 +45,16 @@ def filter_command(
         raise InspectorError("Give a SCRIPT such as 'link { }', a --file or a --recipe.")
     recipe = Recipe.load(recipe_path, check_filter=script is None) if recipe_path else None
     page = open_page()
-    extractor, text = (
-        Extractor(page, recipe, parser),
-        recipe.filter if recipe and script is None else script or "",
-    )
+    extractor = Extractor(page, recipe, parser)
+    text = recipe.filter if recipe and script is None else script or ""
+    components = recipe.components.values() if recipe else ()
     try:
-        filtered = extractor.filter(script)
+        with patterns_limited(page, (step for each in components for step in each.steps())):
+            filtered = extractor.filter(script)
     except InspectorError as error:
         raise InspectorError(_pointed(error.message, text, error.span, file)) from error
     for warning in filtered.warnings:
-        print(printable("Warning: " + _pointed(warning.message, text, warning.span, file)), file=sys.stderr)
+        warn("Warning: " + _pointed(warning.message, text, warning.span, file))
     records = extractor.records(script)
     if as_json:
         print_json({"variables": filtered.variables, "records": list(map(_record_json, records))})
@@ -80,7 +80,8 @@ def query_command(open_page: OpenPage, query: Query, as_json: bool) -> None:
         raise InspectorError("Give a query with --css, --xpath, --jmespath or --re.")
     page = open_page()
     try:
-        hits = query_page(page, query)
+        with patterns_limited(page, query):
+            hits = query_page(page, query)
     except StepError as error:
         raise InspectorError(
             _pointed(error.message, error.step.argument if error.step else "", error.span)

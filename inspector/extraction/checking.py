@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from inspector.errors import InspectorError
 from inspector.extraction.definitions import Component
 from inspector.extraction.page_reports import ComponentCount, FieldCount, PageReport
+from inspector.extraction.pattern_limit import patterns_limited
 from inspector.extraction.recipe_tables import recipe_table
 from inspector.loading.decoding import resolve_encoding
 from inspector.loading.response import Response
@@ -30,7 +31,7 @@ class Listing(NamedTuple):
     total: int
     """How many reports will follow."""
     notes: list[str]
-    """What is left out: redirects and images, or the end of a capture that is cut off."""
+    """What is left out: redirects and images, say."""
 
 
 class _Job(NamedTuple):
@@ -73,17 +74,19 @@ def _jobs(number: int, source: str | Path, headers: Mapping[str, str] | None, no
                 whole_source if Path(source).is_file() else whole_source._replace(read=capture.items[0].read)
             ]
         pages = [entry for entry in capture.entries if entry.is_page]
-        if not pages:
+        if not pages and not capture.losses:
             raise InspectorError(f"{name} holds only redirects and files that are no pages.")
     except InspectorError as error:
         return [whole_source._replace(read=partial(_refuse, error.message))]
-    notes.extend(f"{name}: {note}" for note in capture.notes)
+    notes.extend(f"{name}: {note}" for note in capture.notes if note not in capture.losses)
     if skipped := len(capture.entries) - len(pages):
         notes.append(f"{name}: Redirects and files that are no pages, left out: {skipped:,}.")
-    return [
+    jobs = [
         _Job(PageReport(number, entry.index, entry.url, entry.status), capture.items[entry.index].read)
         for entry in pages
     ]
+    losses = enumerate(capture.losses, len(capture.entries))
+    return jobs + [_Job(PageReport(number, index, name), partial(_refuse, loss)) for index, loss in losses]
 
 
 def _read_source(source: str | Path, headers: Mapping[str, str]) -> Response:
@@ -110,9 +113,9 @@ def _check(components: dict[str, Component], encoding: str | None, job: _Job) ->
         response = job.read()
         report = replace(report, status=response.status, notes=response.notes)
         page = Page.of(response, encoding)
-        return replace(
-            report, components={name: _count(page, name, each) for name, each in components.items()}
-        )
+        with patterns_limited(page, (step for each in components.values() for step in each.steps())):
+            counts = {name: _count(page, name, each) for name, each in components.items()}
+        return replace(report, components=counts)
     except InspectorError as error:
         return replace(report, error=error.message)
     except Exception as error:  # Whatever one page does, the others are still checked.

@@ -1,8 +1,9 @@
 """What a recipe defines: components and their fields."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from inspector.extraction.query import Query
+from inspector.extraction.query import Query, Step
 
 FIELD_TYPES = ("text", "number", "boolean", "url")
 DECIMAL_MARKS = (".", ",")
@@ -31,3 +32,9 @@ class Component:
 
     query: Query
     fields: dict[str, Field] = field(default_factory=dict)
+
+    def steps(self) -> Iterator[Step]:
+        """Yield the steps of its own query and of its fields'."""
+        yield from self.query
+        for each in self.fields.values():
+            yield from each.query

@@ -15,6 +15,11 @@ _ODD_SHORTFALL = 0.25
 """A field stands out if the share of records that have it is this far below the usual share."""
 
 
+def fill_percentage(filled: int, records: int) -> int:
+    """Return a fill rate to show, rounded so that 0 means none and 100 means all."""
+    return max(100 * filled // records, 1) if filled else 0
+
+
 class FieldCount(NamedTuple):
     """One field on one page. Each record is either filled, missing or unreadable."""
 
@@ -65,12 +70,11 @@ class PageReport:
 
     @cached_property
     def faults(self) -> list[str]:
-        """What fails the check: the page is unreadable, yields no record, or lacks a required field."""
+        """What fails the check: an unreadable or cut-off page, no record, or a required field unfilled."""
         if self.error:
             return [self.error]
-        if not self.has_records:
-            return ["no records"]
-        return [f"required {_lack(name, count)}" for name, count in self.fields() if count.is_fault]
+        faults = ["cut off"] * (CUT_OFF in self.notes) + ["no records"] * (not self.has_records)
+        return faults + [f"required {_lack(name, count)}" for name, count in self.fields() if count.is_fault]
 
 
 class Ranked(NamedTuple):
@@ -120,8 +124,6 @@ class _Usual:
         """Yield what is unusual about a page, apart from its faults."""
         if report.status and report.status >= 300:
             yield _Oddity(1, f"status {report.status}")
-        if CUT_OFF in report.notes:
-            yield _Oddity(1, "cut off")
         if not report.has_records:
             return
         for name, counts in report.components.items():

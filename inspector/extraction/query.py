@@ -19,6 +19,11 @@ class Step(NamedTuple):
         """Whether an `html` step that follows reads what is between `<!--` and `-->`."""
         return self.kind == "xpath" and "comment()" in self.argument
 
+    @property
+    def has_pattern(self) -> bool:
+        """Whether it runs a regular expression, as `re:test()` and its kind do in XPath."""
+        return self.kind == "re" or (self.kind == "xpath" and "re:" in self.argument)
+
 
 Query = tuple[Step, ...]
 

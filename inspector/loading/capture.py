@@ -66,6 +66,8 @@ class Capture:
     """Sentences for the user, such as what is missing from a capture that is cut off."""
     is_single: bool = False
     """Whether the source is one page, rather than a list that may happen to hold one."""
+    losses: tuple[str, ...] = ()
+    """Those of the notes which say that it is cut off or damaged, so that pages are lost."""
 
     def __post_init__(self) -> None:
         if not self.items:

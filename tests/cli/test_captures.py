@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import shlex
@@ -8,7 +9,7 @@ import pytest
 from inspector.extraction import checking
 from inspector.loading import fetching, files, refusals
 from inspector.sfl import parser, patterns
-from tests.loading.samples import cache_response, message, warc_record, written
+from tests.loading.samples import cache_response, har, har_entry, message, warc_record, written
 
 MANUAL = Path(__file__).parents[2] / "resources" / "docs" / "inputs.md"
 RECIPE = """format = 1
@@ -103,6 +104,29 @@ def test_check_exits_with_1_on_a_fault(cli, shop, page_file, html, status):
     result = cli("check", page_file(ITEM, "good.html"), page_file(html), "--recipe", "shop.toml")
     assert result.status == status
     assert result.out.endswith(f"2 pages checked, {status} with faults\n")
+
+
+WARC = warc_record("http://a/1", message(ITEM)) + warc_record("http://a/2", message(ITEM * 9))
+HAR = har(har_entry("1", {"text": ITEM.decode()}), har_entry("2", {"text": ITEM.decode() * 9})).encode()
+
+
+@pytest.mark.parametrize("is_in_folder", [False, True])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.warc", WARC[:-50]),
+        ("a.warc", WARC[:120]),
+        ("a.har", HAR[:-150]),
+        ("a.html.gz", gzip.compress(ITEM * 9)[:-8]),
+    ],
+    ids=["WARC", "WARC without a whole page", "HAR", "gzip"],
+)
+def test_check_fails_on_what_is_cut_off(cli, shop, name, content, is_in_folder):
+    good, cut = written(Path("crawl", "good.html"), ITEM), written(Path("crawl", name), content)
+    result = cli("check", *(["crawl"] if is_in_folder else [good, cut]), "--recipe", "shop.toml")
+    assert result.status == 1
+    assert re.search("FAULT: .*cut off", result.out)
+    assert result.out.endswith(" pages checked, 1 with faults\n")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -7,7 +7,7 @@ import pytest
 from inspector.errors import InspectorError
 from inspector.extraction import checking, pool
 from inspector.extraction.checking import HANDFUL, check_pages
-from inspector.extraction.page_reports import FieldCount, ranked
+from inspector.extraction.page_reports import FieldCount, fill_percentage, ranked
 from inspector.extraction.recipe import Recipe
 from inspector.page import Page, load
 from tests.loading.samples import cache_response, har, har_entry, message, warc_record, written
@@ -54,6 +54,11 @@ def test_each_record_is_filled_missing_or_unreadable(tmp_path, recipe, monkeypat
     assert pickle.loads(pickle.dumps(report)) == report
 
 
+def test_a_fill_rate_is_0_only_for_none_and_100_only_for_all():
+    assert [fill_percentage(filled, 1000) for filled in (0, 1, 500, 999, 1000)] == [0, 1, 50, 99, 100]
+    assert fill_percentage(0, 0) == 0
+
+
 def test_pages_that_stand_out_come_first_and_say_why(tmp_path, recipe):
     pages = dict.fromkeys("abcdef", ITEM * 6) | {
         "few": ITEM,
@@ -90,7 +95,7 @@ def test_every_kind_of_source_is_checked_and_each_report_leads_to_its_page(
     cache_response(tmp_path / "cache", "robots.txt", b"User-agent: *", "Content-Type: text/plain")
     cache_response(tmp_path / "cache", "z", GOOD, time=1)
     entries = har_entry("a", {"text": "p {}"}, content_type="text/css"), har_entry("b", {"text": ITEM * 6})
-    warc = gzip.compress(warc_record("https://shop.example/", message(GOOD)) + b"WARC/1.0")
+    warc = gzip.compress(warc_record("https://shop.example/", message(GOOD)))
     listings = []
     with serving() as server:
         sources = [
@@ -108,7 +113,7 @@ def test_every_kind_of_source_is_checked_and_each_report_leads_to_its_page(
     assert "s3cret" not in repr(reports)
     ((total, notes),) = listings
     assert total == 5
-    assert [note.rpartition(" ")[2] for note in notes] == ["2.", "1.", "missing."]
+    assert [note.rpartition(" ")[2] for note in notes] == ["2.", "1."]
 
 
 def test_a_bad_source_does_not_stop_the_run(tmp_path, recipe):
@@ -122,8 +127,8 @@ def test_a_bad_source_does_not_stop_the_run(tmp_path, recipe):
 
 def test_a_page_that_hangs_is_given_up(tmp_path, monkeypatch):
     monkeypatch.setattr(checking, "TIME_LIMIT", 2)
-    recipe = Recipe.parse(RECIPE + 'code = { css = "b::text", re = "(a+)+$" }')
-    pages = {"hangs": f"<li><b>{'a' * 60}!"} | {f"page{number}": ITEM for number in range(HANDFUL)}
+    recipe = Recipe.parse(RECIPE + 'code = { xpath = "count(//u[//u[//u[//u[//s]]]])" }')
+    pages = {"hangs": ITEM + "<u></u>" * 1000} | {f"page{number}": ITEM for number in range(HANDFUL)}
     first, *others = reasons(check_pages([folder_of(tmp_path, pages)], recipe))
     assert first == ("hangs", "Checking this page was stopped after 2 seconds.")
     assert [reason for _, reason in others] == [""] * HANDFUL

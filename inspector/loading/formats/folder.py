@@ -28,18 +28,20 @@ _HTML_START = re.compile(
 def open_folder(folder: Path, progress: Progress) -> Capture:
     """Return the pages below `folder`. Files of JSON count as pages where there are no others."""
     notes: list[str] = []
+    losses: list[str] = []
     files, response_folders = _walk(folder, notes)
     cached = cached_responses(response_folders)
     items: list[Item] = []
     for done, path in enumerate(files, 1):
-        items += _items(path, path.relative_to(folder).as_posix(), notes)
+        items += _items(path, path.relative_to(folder).as_posix(), notes, losses)
         progress(done, len(files))
     if not cached and not items:
         json_files = (path for path in files if _JSON_NAME.fullmatch(path.name))
         items = [_page(path, path.relative_to(folder).as_posix(), "application/json") for path in json_files]
         if not items and any(is_dbm_cache(path.name) for path in files):
             raise Refusal(DBM_REFUSAL)
-    return Capture("Scrapy cache" if cached and not items else "folder", cached + items, tuple(notes))
+    kind = "Scrapy cache" if cached and not items else "folder"
+    return Capture(kind, cached + items, tuple(notes), losses=tuple(losses))
 
 
 def _walk(folder: Path, notes: list[str]) -> tuple[list[Path], list[Path]]:
@@ -65,21 +67,25 @@ def _natural_order(path: Path) -> tuple[str, Path]:
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), path.as_posix().casefold()), path
 
 
-def _items(path: Path, name: str, notes: list[str]) -> list[Item]:
+def _items(path: Path, name: str, notes: list[str], losses: list[str]) -> list[Item]:
     """Return the pages in a file. One that is named as a page is listed even if it cannot be read."""
     if _HTML_NAME.fullmatch(name):
         return [_page(path, name, "text/html")]
+    found = None
     try:
         with opening(name), stored_at(path) as stored:
             found = format_of(stored)
             if not found.is_single:
                 capture = open_stored(stored)
                 notes.extend(f"{name}: {note}" for note in capture.notes)
+                losses.extend(f"{name}: {loss}" for loss in capture.losses)
                 return list(capture.items)
             if found is not PLAIN or _HTML_START.match(stored.head):
                 return [_page(path, name, "text/html")]
     except InspectorError as error:
         notes.append(error.message)
+        if found and not found.is_single:
+            losses.append(error.message)
     return []
 
 

@@ -63,15 +63,16 @@ def _list(archive: Path | bytes, progress: Progress) -> Capture:
                 items.append(Item(url, head.status, record.length - head.end, content_type, reader))
         file.seek(end)
         is_whole = not file.read(_HEAD_SIZE).strip()
-    notes = []
+    losses = []
     if not is_whole:
         place_of_cut = f"in the record of {cut_url}" if cut_url else f"at byte {end:,}"
-        notes.append(
+        losses.append(
             f"The WARC file is cut off or damaged {place_of_cut}, so the records from there on are missing."
         )
+    notes = losses.copy()
     if revisits:
         notes.append(f"Revisit records left out, since they have no body of their own: {revisits:,}.")
-    return Capture("WARC file", items, tuple(notes))
+    return Capture("WARC file", items, tuple(notes), losses=tuple(losses))
 
 
 def _read(archive: Path | bytes, offset: int, url: str) -> Response:
