@@ -1,6 +1,5 @@
 """The manual's links, and its pages on the public surface and the architecture, held against the code."""
 
-import doctest
 import inspect
 import json
 import re
@@ -17,6 +16,7 @@ from inspector.__main__ import main
 from inspector.cli import COMMANDS
 from inspector.ui.help import MANUAL
 from inspector.ui.settings import Settings
+from tests.examples import assert_examples_hold
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "resources" / "docs"
@@ -128,9 +128,7 @@ def test_a_command_prints_what_is_shown(command, output, run):
 
 
 def test_the_library_example_gives_what_is_shown():
-    example = doctest.DocTestParser().get_doctest(SURFACE.replace("```", ""), {}, "library", None, 0)
-    failed, attempted = doctest.DocTestRunner().run(example)
-    assert attempted and not failed
+    assert_examples_hold(SURFACE)
 
 
 def test_the_library_exports_just_the_listed_names():

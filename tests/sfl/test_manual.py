@@ -1,6 +1,5 @@
 """The manual's page on SFL, the editor's examples and the sample's scripts say what is true."""
 
-import doctest
 import re
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from inspector.extraction.schemas import schema_of
 from inspector.sfl.examples import EXAMPLES
 from inspector.sfl.operators import OPERATORS
 from inspector.sfl.script import problems
+from tests.examples import assert_examples_hold
 
 RESOURCES = Path(__file__).parents[2] / "resources"
 SAMPLES = RESOURCES / "samples"
@@ -74,8 +74,7 @@ def test_errors(recipe):
 
 
 def test_python_example():
-    example = doctest.DocTestParser().get_doctest(MANUAL, {}, "sfl.md", None, 0)
-    assert doctest.DocTestRunner().run(example) == (0, 4)
+    assert_examples_hold(MANUAL)
 
 
 @pytest.mark.parametrize("title", EXAMPLES)

@@ -1,0 +1,10 @@
+"""Runs the Python examples on a page of the manual."""
+
+import doctest
+
+
+def assert_examples_hold(markdown, **names):
+    """Without its fence, the last output of a block ends at an empty line, as doctest expects."""
+    examples = doctest.DocTestParser().get_doctest(markdown.replace("```", ""), names, "manual", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert attempted and not failed
