@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from inspector.diagnosis import decoding_faults, missing_parts, stand_ins
 from inspector.diagnosis.findings import Finding
-from inspector.loading.response import CUT_OFF
+from inspector.loading.response import CUT_OFF, SAVED_DOM
 from inspector.page import Page
 from inspector.spans import Span
 
@@ -78,7 +78,6 @@ def _notes(page: Page) -> list[Finding]:
     """Pass on what was noticed while the response was read."""
     if page.response is None:
         return []
-    from inspector.loading.formats.pages import SAVED_DOM
 
     return [
         Finding("saved-dom" if note == SAVED_DOM else "transfer", note, None, "warning")

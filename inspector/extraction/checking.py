@@ -78,7 +78,7 @@ def _jobs(number: int, source: str | Path, headers: Mapping[str, str] | None, no
             raise InspectorError(f"{name} holds only redirects and files that are no pages.")
     except InspectorError as error:
         return [whole_source._replace(read=partial(_refuse, error.message))]
-    notes.extend(f"{name}: {note}" for note in capture.notes if note not in capture.losses)
+    notes.extend(f"{name}: {note}" for note in capture.omissions)
     if skipped := len(capture.entries) - len(pages):
         notes.append(f"{name}: Redirects and files that are no pages, left out: {skipped:,}.")
     jobs = [

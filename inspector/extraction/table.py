@@ -83,13 +83,9 @@ class Column:
     def is_unreadable(self, row: int) -> bool:
         return row in self._cells.unreadable
 
-    def is_filled(self, row: int) -> bool:
-        """Say whether a value is there, is not empty, and was read in full."""
-        return self[row] not in _EMPTY and not self.is_unreadable(row)
-
     @cached_property
     def filled(self) -> int:
-        """How many rows are filled. Each of the others is either unreadable or missing."""
+        """How many values are there, not empty and read in full. The others are unreadable or missing."""
         values, _, unreadable, known = self._cells
         if known is not None:
             return known

@@ -62,16 +62,20 @@ class Capture:
 
     kind: str
     items: Sequence[Item]
-    notes: tuple[str, ...] = ()
-    """Sentences for the user, such as what is missing from a capture that is cut off."""
+    losses: Sequence[str] = ()
+    """Sentences for the user on where it is cut off or damaged, so that pages are lost."""
+    omissions: Sequence[str] = ()
+    """Sentences on what else is left out."""
     is_single: bool = False
     """Whether the source is one page, rather than a list that may happen to hold one."""
-    losses: tuple[str, ...] = ()
-    """Those of the notes which say that it is cut off or damaged, so that pages are lost."""
 
     def __post_init__(self) -> None:
         if not self.items:
             raise Refusal(" ".join([f"this {self.kind} holds no pages.", *self.notes]))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return *self.losses, *self.omissions
 
     @cached_property
     def entries(self) -> list[Entry]:

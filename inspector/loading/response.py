@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 Headers = tuple[tuple[str, str], ...]
 
 CUT_OFF = "The body is cut off or damaged, so the end of the page is missing."
+SAVED_DOM = (
+    "A browser saved this page from its DOM, after scripts ran and markup was repaired. "
+    "A scraper receives something else."
+)
 
 
 @dataclass(frozen=True)
@@ -17,8 +21,6 @@ class Response:
     headers: Headers = ()
     notes: tuple[str, ...] = ()
     """Sentences for the user, such as that the body is cut off."""
-    saved_dom: bool = False
-    """Whether a browser wrote the body from its DOM, so that no scraper would receive it."""
 
     @property
     def content_type(self) -> str | None:

@@ -4,6 +4,7 @@ import json
 from base64 import b64decode
 
 from inspector.errors import InspectorError
+from inspector.loading.response import SAVED_DOM
 from inspector.loading.sources import open_source
 from inspector.page import Page, load
 
@@ -17,7 +18,7 @@ def test_every_capture_gives_its_pages(corpus):
         for index in indexes:
             page = load(path, page=index)
             assert page.selector.css("td::text").getall() == ["Crème"], (path, index)
-            assert len(page.response.notes) == page.response.saved_dom == (path.suffix == ".mhtml")
+            assert page.response.notes == (SAVED_DOM,) * (path.suffix == ".mhtml")
 
 
 def test_a_real_warc_file_cut_anywhere_gives_its_page_or_says_what_is_missing(corpus, tmp_path):

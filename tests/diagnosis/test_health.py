@@ -4,8 +4,7 @@ from hypothesis import given
 from inspector import Page
 from inspector.diagnosis.differences import differences
 from inspector.diagnosis.health import KINDS, health
-from inspector.loading.formats.pages import SAVED_DOM
-from inspector.loading.response import CUT_OFF, Response
+from inspector.loading.response import CUT_OFF, SAVED_DOM, Response
 from tests.soup import soup
 
 PROSE = "<p>The kettle boils a litre of water in three minutes and switches itself off.</p>"
@@ -102,7 +101,7 @@ def test_the_status_and_the_notes_of_a_response_are_passed_on():
     assert "status 404, so this is an error page" in health(received(html, 404))[0].message
     assert "a redirect" in health(received("", 302))[0].message
     assert kinds(received(" \n")) == ["empty"]
-    assert kinds(received(html, notes=(SAVED_DOM,), saved_dom=True)) == ["saved-dom"]
+    assert kinds(received(html, notes=(SAVED_DOM,))) == ["saved-dom"]
     assert kinds(received(html, notes=(CUT_OFF, "The connection was dropped."))) == ["cut-off", "transfer"]
 
 

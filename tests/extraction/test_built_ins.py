@@ -99,4 +99,4 @@ def test_on_any_markup_the_columns_agree_with_the_tree(source, parser):
         assert (fields["path"], fields["id"]) == (tree.path(element), tree.attribute(element, "id"))
     for table in tables.values():
         for column in table.columns.values():
-            assert column.filled == sum(map(column.is_filled, range(len(table))))
+            assert column.filled == sum(value not in (None, "", []) for value in column.values)

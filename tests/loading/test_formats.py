@@ -110,12 +110,12 @@ def test_curl_output_that_is_cut_off_says_so(saved, dump):
 def test_a_page_that_a_browser_saved_is_labelled(saved, content):
     page = load(saved(content))
     assert page.selector.css("td::text").get() == "Crème"
-    assert (page.url, page.response.saved_dom) == ("https://shop.example/", True)
+    assert page.url == "https://shop.example/"
     assert ["A scraper receives something else" in note for note in page.response.notes] == [True]
 
 
 def test_a_server_may_send_a_page_that_was_once_saved(saved):
-    assert not response_of(saved(message(b"<!-- saved from url=(0009)http://a/ -->"))).saved_dom
+    assert not response_of(saved(message(b"<!-- saved from url=(0009)http://a/ -->"))).notes
 
 
 def test_mhtml_is_cut_off_only_if_its_page_is(saved):

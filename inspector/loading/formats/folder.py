@@ -27,13 +27,13 @@ _HTML_START = re.compile(
 
 def open_folder(folder: Path, progress: Progress) -> Capture:
     """Return the pages below `folder`. Files of JSON count as pages where there are no others."""
-    notes: list[str] = []
+    omissions: list[str] = []
     losses: list[str] = []
-    files, response_folders = _walk(folder, notes)
+    files, response_folders = _walk(folder, omissions)
     cached = cached_responses(response_folders)
     items: list[Item] = []
     for done, path in enumerate(files, 1):
-        items += _items(path, path.relative_to(folder).as_posix(), notes, losses)
+        items += _items(path, path.relative_to(folder).as_posix(), omissions, losses)
         progress(done, len(files))
     if not cached and not items:
         json_files = (path for path in files if _JSON_NAME.fullmatch(path.name))
@@ -41,14 +41,14 @@ def open_folder(folder: Path, progress: Progress) -> Capture:
         if not items and any(is_dbm_cache(path.name) for path in files):
             raise Refusal(DBM_REFUSAL)
     kind = "Scrapy cache" if cached and not items else "folder"
-    return Capture(kind, cached + items, tuple(notes), losses=tuple(losses))
+    return Capture(kind, cached + items, losses, omissions)
 
 
-def _walk(folder: Path, notes: list[str]) -> tuple[list[Path], list[Path]]:
+def _walk(folder: Path, omissions: list[str]) -> tuple[list[Path], list[Path]]:
     """Return the files and the folders of cached responses, but for hidden ones and a saved page's assets."""
 
     def note(error: OSError) -> None:
-        notes.append(f"Cannot open {error.filename}: {error.strerror}.")
+        omissions.append(f"Cannot open {error.filename}: {error.strerror}.")
 
     files, response_folders = [], []
     for parent, folders, names in os.walk(folder, onerror=note):
@@ -67,7 +67,7 @@ def _natural_order(path: Path) -> tuple[str, Path]:
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), path.as_posix().casefold()), path
 
 
-def _items(path: Path, name: str, notes: list[str], losses: list[str]) -> list[Item]:
+def _items(path: Path, name: str, omissions: list[str], losses: list[str]) -> list[Item]:
     """Return the pages in a file. One that is named as a page is listed even if it cannot be read."""
     if _HTML_NAME.fullmatch(name):
         return [_page(path, name, "text/html")]
@@ -77,15 +77,13 @@ def _items(path: Path, name: str, notes: list[str], losses: list[str]) -> list[I
             found = format_of(stored)
             if not found.is_single:
                 capture = open_stored(stored)
-                notes.extend(f"{name}: {note}" for note in capture.notes)
+                omissions.extend(f"{name}: {note}" for note in capture.omissions)
                 losses.extend(f"{name}: {loss}" for loss in capture.losses)
                 return list(capture.items)
             if found is not PLAIN or _HTML_START.match(stored.head):
                 return [_page(path, name, "text/html")]
     except InspectorError as error:
-        notes.append(error.message)
-        if found and not found.is_single:
-            losses.append(error.message)
+        (losses if found and not found.is_single else omissions).append(error.message)
     return []
 
 

@@ -25,7 +25,7 @@ _SEPARATOR = re.compile(r"[\s,]*")
 def open_har(stored: Stored) -> Capture:
     # As Latin-1 the file takes a byte a character. As UTF-8, one emoji would make it take four.
     text = as_utf8(stored.read(CAPTURE_LIMIT).data).decode("latin-1")
-    items, losses, malformed = [], [], 0
+    items, losses, omissions, malformed = [], [], [], 0
     try:
         for entry in _entries(text):
             try:
@@ -37,10 +37,9 @@ def open_har(stored: Stored) -> Capture:
         losses.append(
             f"The HAR file is cut off or damaged {place}, so the entries from there on are missing."
         )
-    notes = losses.copy()
     if malformed:
-        notes.append(f"Entries left out for lack of a proper request and response: {malformed:,}.")
-    return Capture("HAR file", items, tuple(notes), losses=tuple(losses))
+        omissions.append(f"Entries left out for lack of a proper request and response: {malformed:,}.")
+    return Capture("HAR file", items, losses, omissions)
 
 
 def _entries(text: str) -> Iterator[Any]:

@@ -12,13 +12,8 @@ from inspector.loading.addresses import without_user
 from inspector.loading.formats.stored import Stored
 from inspector.loading.messages import STATUS_LINE, read_head, receive, stored_response
 from inspector.loading.refusals import CAPTURE_LIMIT, PAGE_LIMIT, Refusal
-from inspector.loading.response import Response, header
+from inspector.loading.response import SAVED_DOM, Response, header
 from inspector.loading.sniffing import as_utf8
-
-SAVED_DOM = (
-    "A browser saved this page from its DOM, after scripts ran and markup was repaired. "
-    "A scraper receives something else."
-)
 
 _SAVED_BY_BROWSER = re.compile(
     rb"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: *)((?:https?|file):\S+?)(?:\s|-->)",
@@ -64,4 +59,4 @@ def read_mhtml(stored: Stored) -> Response:
 
 
 def _as_saved_dom(response: Response, url: str) -> Response:
-    return replace(response, url=without_user(url) or None, saved_dom=True).noting(SAVED_DOM)
+    return replace(response, url=without_user(url) or None).noting(SAVED_DOM)

@@ -63,16 +63,15 @@ def _list(archive: Path | bytes, progress: Progress) -> Capture:
                 items.append(Item(url, head.status, record.length - head.end, content_type, reader))
         file.seek(end)
         is_whole = not file.read(_HEAD_SIZE).strip()
-    losses = []
+    losses, omissions = [], []
     if not is_whole:
         place_of_cut = f"in the record of {cut_url}" if cut_url else f"at byte {end:,}"
         losses.append(
             f"The WARC file is cut off or damaged {place_of_cut}, so the records from there on are missing."
         )
-    notes = losses.copy()
     if revisits:
-        notes.append(f"Revisit records left out, since they have no body of their own: {revisits:,}.")
-    return Capture("WARC file", items, tuple(notes), losses=tuple(losses))
+        omissions.append(f"Revisit records left out, since they have no body of their own: {revisits:,}.")
+    return Capture("WARC file", items, losses, omissions)
 
 
 def _read(archive: Path | bytes, offset: int, url: str) -> Response:
