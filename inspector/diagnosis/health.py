@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from inspector.diagnosis import decoding_faults, missing_parts, stand_ins
+from inspector.diagnosis import block_pages, decoding_faults, missing_parts, shells
 from inspector.diagnosis.findings import Finding
 from inspector.loading.response import CUT_OFF, SAVED_DOM
 from inspector.page import Page
@@ -87,7 +87,7 @@ def _notes(page: Page) -> list[Finding]:
 
 
 _RULES: tuple[tuple[Callable[[Page], Finding | None], ...], ...] = (
-    (stand_ins.block_page, _status, _empty, stand_ins.shell),
+    (block_pages.block_page, _status, _empty, shells.shell),
     (_json,),
     (missing_parts.too_deep, missing_parts.swallowed, missing_parts.cut_off),
     (decoding_faults.conflict, decoding_faults.guessed),
