@@ -36,7 +36,7 @@ def is_link(text: str, attribute: str | None) -> bool:
 
 def _leads_to(url: str, base: str, link: str) -> bool:
     if not base and not link.startswith("/"):
-        return True
+        return not _ABSOLUTE.match(link)  # An archive's URL ends in another, whole one.
     try:
         reached, wanted = urlsplit(unquote(urljoin(urljoin(url, base), link))), urlsplit(unquote(url))
     except ValueError:

@@ -173,6 +173,7 @@ def test_a_relative_link_starts_from_the_pages_url():
     assert [place.values for place in find_value(page, "https://a.example/en/shop")] == [["shop"]]
     assert [place.values for place in find_value(page, "https://a.example/en/list?p=2")] == [["?p=2"]]
     assert find_value(page, "https://a.example/shop") == []
+    assert find("<a href=http://a.example/x>", "https://archive.example/2019/http://a.example/x") == []
 
 
 @pytest.mark.parametrize(
