@@ -8,6 +8,7 @@ from itertools import chain, islice
 from inspector.diagnosis.differences import differences
 from inspector.diagnosis.findings import Difference, Finding
 from inspector.diagnosis.pairing import Pairing
+from inspector.diagnosis.selectors.bare_texts import text_node
 from inspector.diagnosis.selectors.counting import Side
 from inspector.diagnosis.selectors.inquiry import Inquiry, Spot, finds, owner
 from inspector.extraction.query import Query
@@ -18,6 +19,7 @@ _Node = tuple[str, int]
 """A parser, and a node of its tree."""
 
 _POSITIONAL = re.compile(r"\[\s*\d|position\(|last\(|:(nth|first|last|only)-|[+~]|sibling::")
+_ADVICE = re.compile(r"(?:,? so |: |\. )(?:(?! so |: |\. ).)*?\b(?:selector|path|look for)\b.*")
 _TEXT = "normalize-space()"
 _SAMPLE = 20
 _MOST_CAUSES = 3
@@ -51,6 +53,7 @@ def blame(inquiry: Inquiry) -> tuple[Finding, ...]:
     suspects = related or [(spot, odd[:_SAMPLE]) for spot, odd in steps if odd]
     found = [index.nearest(node, spot) for spot, odd in suspects[:1] for node in odd]
     found += [next(index.covering(node), None) for _, odd in suspects[1:] for node in odd]
+    found += islice(index.moving_texts(end), _SAMPLE)
     if not suspects:  # The same elements, of which a function such as string() makes other values.
         found = [next(index.inside(node), None) for node in index.last_elements()[:_SAMPLE]]
     by_kind = {difference.kind: difference for difference in reversed(found) if difference}
@@ -58,6 +61,17 @@ def blame(inquiry: Inquiry) -> tuple[Finding, ...]:
     return tuple(
         Finding(kind, by_kind[kind].message, by_kind[kind].span, "warning")
         for kind in islice(kinds, _MOST_CAUSES)
+    )
+
+
+def lxml_only_notes(inquiry: Inquiry) -> tuple[Finding, ...]:
+    """Return why a query that works in lxml finds nothing in a browser, without advice for the reverse."""
+    if not inquiry.seems_fine or inquiry.browser.marks(inquiry.steps):
+        return ()
+    opening = "The selector works for a scraper, but will not match in DevTools."
+    return tuple(
+        Finding(cause.kind, f"{opening} {_ADVICE.sub('.', cause.message)}", cause.span, "note")
+        for cause in blame(inquiry)
     )
 
 
@@ -83,6 +97,14 @@ class _Index:
         """Return the elements that give hits in one tree and not in the other."""
         lxml, browser = self._inquiry.lxml, self._inquiry.browser
         return [*_unmatched(browser, lxml, query), *_unmatched(lxml, browser, query)]
+
+    def moving_texts(self, query: Query) -> Iterator[Difference]:
+        """Yield what has moved the texts that only the browser finds."""
+        browser = self._inquiry.browser
+        extra = browser.marks(query) - self._inquiry.lxml.marks(query)
+        for hit in browser.hits(query) if extra else ():
+            if browser.mark_hit(hit) in extra:
+                yield from self._own.get(("browser", text_node(browser, hit)), ())
 
     def both(self, node: _Node) -> list[_Node]:
         """Return an element and its counterpart in the other tree."""

@@ -6,11 +6,13 @@ from dataclasses import replace
 
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.health import health
-from inspector.diagnosis.selectors.blame import blame, reach
+from inspector.diagnosis.selectors.blame import blame, lxml_only_notes, reach
 from inspector.diagnosis.selectors.inquiry import Inquiry, Spot, quoted
 from inspector.diagnosis.selectors.mentions import Mention, mentions
 from inspector.diagnosis.selectors.rules.elsewhere import places_of
 from inspector.diagnosis.selectors.rules.later_steps import later_step_cause
+from inspector.diagnosis.selectors.rules.paragraphs import ended_paragraph
+from inspector.diagnosis.selectors.rules.shown_text import shown_causes
 from inspector.diagnosis.selectors.rules.slips import invalid_cause
 from inspector.diagnosis.values import why_not_found
 from inspector.extraction.query import MARKUP_KINDS, Step
@@ -75,9 +77,16 @@ def trees_differ(inquiry: Inquiry) -> Iterator[Finding]:
     if end != inquiry.steps:
         yield from blame(inquiry) if theirs and not theirs & inquiry.lxml.marks(end) else ()
     elif inquiry.seems_fine and not theirs:
-        yield from (replace(cause, severity="note") for cause in blame(inquiry))
+        yield from lxml_only_notes(inquiry)
     elif not inquiry.expected or inquiry.is_better_in_browser:
         yield from blame(inquiry)
+
+
+def shown_otherwise(inquiry: Inquiry) -> Iterator[Finding]:
+    """For text with line breaks or hidden parts, in more pieces than an XPath can join."""
+    for cause in shown_causes(inquiry):
+        advice = "XPath 1.0 cannot join any number of pieces: take them one by one, and join them in Python."
+        yield replace(cause, message=f"{cause.message} {advice}")
 
 
 def value_missing(inquiry: Inquiry) -> Iterator[Finding]:
@@ -95,9 +104,8 @@ def wrong_values(inquiry: Inquiry) -> Iterator[Finding]:
         what = (
             "the expected values among others, or in another order" if inquiry.share == 1 else "other values"
         )
-        message = (
-            f"The selector finds {what}. No one query was found for just those: look for each by itself."
-        )
+        lack = "just those: look for each by itself" if len(inquiry.expected) > 1 else "just that value"
+        message = f"The selector finds {what}. No one query was found for {lack}."
         yield inquiry.cause("wrong-values", message)
 
 
@@ -137,12 +145,16 @@ def _name_missing(inquiry: Inquiry, mention: Mention) -> Iterator[Finding]:
 def empty_element(inquiry: Inquiry) -> Iterator[Finding]:
     for spot in inquiry.spots[:1]:
         if inquiry.lxml.hits(spot.through()) or (spot.segment.is_leaf and spot.passed < 0):
+            elements = spot.elements() or spot.parents
+            if not spot.segment.attribute and (ended := ended_paragraph(inquiry, elements)):
+                yield ended
+                return
             what = f"{spot.segment.attribute} attribute" if spot.segment.attribute else "text"
             message = (
                 f"The selector finds the element, but it has no {what} in the response. If the browser shows "
                 "one, a script fills it in."
             )
-            yield inquiry.cause("empty-element", message, *(spot.elements() or spot.parents)[:1])
+            yield inquiry.cause("empty-element", message, *elements[:1])
 
 
 def no_match(inquiry: Inquiry) -> Iterator[Finding]:
@@ -172,6 +184,7 @@ VERDICTS: tuple[Callable[[Inquiry], Iterator[Finding]], ...] = (
     cannot_run,
     swallowed_text,
     trees_differ,
+    shown_otherwise,
     value_missing,
     wrong_values,
     later_step,

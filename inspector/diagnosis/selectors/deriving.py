@@ -1,6 +1,7 @@
 """Proposes new selectors for given elements of lxml's tree, when no small change mends the old one."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any
 
@@ -20,6 +21,8 @@ _MOST_EXAMPLES = 8
 _MOST_BRANCHES = 6
 _MOST_RUNS = 40
 _DEEPEST_PATH = 40
+_MOST_ANCHORS = 4
+_WORDING = re.compile(r"""(?::contains\(|(?:\(\)|\(\.|\[\.)\)?\s*[=,]\s*)(?:concat\()?(["'])(.+?)\1""")
 
 
 def selectors_for(side: Side, context: Query, elements: Sequence[Any]) -> Iterator[Step]:
@@ -36,19 +39,40 @@ def _absolute(side: Side, elements: Sequence[Any]) -> Iterator[Step]:
     page = side.page
     nodes = sorted({page.node_of(element) for element in elements})
     if len(nodes) == 1:
-        yield from (found.query[0] for found in this_one(page, nodes[0]))
+        yield from _just_one(side, elements[0])
         return
     examples = [*nodes[: -1 : -(-len(nodes) // _MOST_EXAMPLES)], nodes[-1]]
     yield from (found.query[0] for found in all_like(page, examples))
     around = next((up for up in side.tree.ancestors(nodes[0]) if side.tree.stops[up] > nodes[-1]), None)
     if around is not None:
-        starts = dict(found.query[0] for found in this_one(page, around))
-        for kind, rest in _relative(elements, [page.element_of(around)]):
-            if kind in starts:
-                yield Step(kind, f"{starts[kind]} {rest}" if kind == "css" else starts[kind] + rest[1:])
+        yield from _inside(side, around, elements)
     if len(nodes) <= _MOST_BRANCHES:
         yield Step("xpath", " | ".join(this_one(page, node)[-1].query[0].argument for node in nodes))
     yield from _by_number(side, elements)
+
+
+def _just_one(side: Side, element: Any) -> Iterator[Step]:
+    """A selector that quotes the element's own text comes last: it fails as soon as the value changes."""
+    node, text = side.page.node_of(element), element.xpath("normalize-space()")
+    own = [found.query[0] for found in this_one(side.page, node)]
+    yield from (step for step in own if not quotes(step, text))
+    if quoting := [step for step in own if quotes(step, text)]:
+        for around in islice(side.tree.ancestors(node), _MOST_ANCHORS):
+            yield from (step for step in _inside(side, around, [element]) if not quotes(step, text))
+        yield from quoting
+
+
+def quotes(step: Step, text: str) -> bool:
+    """Say whether a selector goes by words of `text`."""
+    return any(found[2].replace("\\", "") in text for found in _WORDING.finditer(step.argument))
+
+
+def _inside(side: Side, around: int, elements: Sequence[Any]) -> Iterator[Step]:
+    """Yield ways to the elements by way of one that holds them all."""
+    starts = dict(found.query[0] for found in this_one(side.page, around))
+    for kind, rest in _relative(elements, [side.page.element_of(around)]):
+        if kind in starts:
+            yield Step(kind, f"{starts[kind]} {rest}" if kind == "css" else starts[kind] + rest[1:])
 
 
 def _relative(elements: Sequence[Any], starts: Sequence[Any]) -> Iterator[Step]:
@@ -107,11 +131,18 @@ def _by_number(side: Side, elements: Sequence[Any]) -> Iterator[Step]:
     """The last resort: count through the whole page."""
     tags, wanted = {element.tag for element in elements}, set(elements)
     every = f"//{xpath_name_test(tags.pop())}" if len(tags) == 1 else "//*"
-    found = enumerate(side.elements((Step("xpath", every),)), 1)
+    if test := among(side.elements((Step("xpath", every),)), wanted):
+        yield Step("xpath", f"({every})[{test}]")
+
+
+def among(every: Iterable[Any], wanted: Container[Any]) -> str:
+    """Return an XPath test for the positions of the `wanted` ones; nothing if they are too scattered."""
+    found = enumerate(every, 1)
     runs = [[n for n, _ in run] for kept, run in groupby(found, lambda item: item[1] in wanted) if kept]
     tests = (
         f"position() = {run[0]}" if len(run) == 1 else f"position() >= {run[0]} and position() <= {run[-1]}"
         for run in runs
     )
-    if len(runs) <= _MOST_RUNS:
-        yield Step("xpath", f"({every})[{' or '.join(tests)}]")
+    if len(runs) == 1 and len(runs[0]) == 1:
+        return str(runs[0][0])
+    return " or ".join(tests) if len(runs) <= _MOST_RUNS else ""

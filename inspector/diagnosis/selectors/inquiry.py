@@ -1,6 +1,8 @@
 """What a rule is given to look at, and what it hands back."""
 
+import html
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -11,10 +13,15 @@ from typing import Any, NamedTuple
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.counting import BrowserSide, Side, names_in
 from inspector.diagnosis.selectors.paths import Path, Segment, separate, split
+from inspector.extraction.numbers import first_number
 from inspector.extraction.query import MARKUP_KINDS, Query, Step
 from inspector.extraction.running import Hit
 from inspector.extraction.step_errors import StepError
 from inspector.page import Page
+
+_NUMBER = re.compile(r"-?\d{1,20}(?:\.\d{1,20})?")
+_AMOUNT = re.compile(r"(?:\D{0,4}[^\w])?\d[\d\s.,'’]{0,24}(?:[^\w]\D{0,11})?")
+"""A number with a sign or a unit, which is no part of a word as in `X1`."""
 
 
 class Attempt(NamedTuple):
@@ -61,13 +68,19 @@ class Inquiry:
     browser: BrowserSide
     attempt: Attempt
     expected: tuple[str, ...] = ()
+    is_rewritten: bool = False
+    suspects_branches: bool = False
+    """Whether a branch of a union that finds nothing is a fault, as it is once all of them found nothing."""
+    suspects_all: bool = False
+    """Whether every segment is under suspicion, whatever the query finds."""
 
     @classmethod
     def open(cls, page: Page, attempt: Attempt, expected: tuple[str, ...] = ()) -> "Inquiry":
         return cls(Side(page), BrowserSide(page), attempt, expected)
 
     def about(self, attempt: Attempt) -> "Inquiry":
-        return replace(self, attempt=attempt)
+        was_dead = self.suspects_branches or (self.dead_step is not None and not self.error)
+        return replace(self, attempt=attempt, is_rewritten=True, suspects_branches=was_dead)
 
     @property
     def page(self) -> Page:
@@ -105,9 +118,24 @@ class Inquiry:
     def spots(self) -> list["Spot"]:
         """The segments under suspicion: where the count dies, or all if the values are the wrong ones."""
         if self.dead_step is None:
-            return self.all_spots[::-1] if self.expected else []
+            return self.all_spots[::-1] if self.expected or self.suspects_all else self._dead_branches
         paths = [] if self.error else self.paths(self.dead_step)
         return [self._death(self.dead_step, path) for path in paths]
+
+    @cached_property
+    def _dead_branches(self) -> list["Spot"]:
+        unions = [index for index in range(len(self.steps)) if len(self.paths(index)) > 1]
+        return [
+            self._death(index, path)
+            for index in (unions if self.suspects_branches else ())
+            for path in self.paths(index)
+            if not finds(self.lxml, (*self.steps[:index], path.prefix(len(path.segments))))
+        ]
+
+    @property
+    def still_ahead(self) -> tuple[int, ...]:
+        """How many segments and conditions are still to be passed, in all the paths under suspicion."""
+        return tuple(sum(spot.ahead[part] for spot in self.spots) for part in (0, 1))
 
     def _death(self, index: int, path: Path) -> "Spot":
         spots = [Spot(self, index, path, at) for at in range(len(path.segments))]
@@ -139,6 +167,11 @@ class Inquiry:
             return Fit.EXACT
         trimmed = [text.strip() for text in self.texts if text.strip()]
         return Fit.PADDED if trimmed == [value.strip() for value in self.expected] else Fit.INCLUDES
+
+    @cached_property
+    def is_alike(self) -> bool:
+        """Say whether the values are the expected ones in another form, such as 19.9 for `$19.90`."""
+        return 0 < len(self.expected) == len(self.texts) and all(map(stands_for, self.texts, self.expected))
 
     @cached_property
     def score(self) -> tuple[float, ...]:
@@ -278,6 +311,16 @@ def owner(hit: Hit) -> Any:
     if hit.element is not None or not hasattr(value, "getparent"):
         return hit.element
     return value.getparent().getparent() if value.is_tail else value.getparent()
+
+
+def stands_for(stored: str, shown: str) -> bool:
+    """Say whether a script may show what is `stored` as `shown`: decoded, or as a formatted number."""
+    stored, shown = stored.strip(), shown.strip()
+    if stored == shown or ("&" in stored and html.unescape(stored) == shown):
+        return True
+    return bool(_NUMBER.fullmatch(stored) and _AMOUNT.fullmatch(shown)) and any(
+        first_number(shown, mark) == float(stored) for mark in ".,"
+    )
 
 
 def as_text(value: Any) -> str:

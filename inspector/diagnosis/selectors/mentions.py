@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from cssselect import parse
 
 from inspector.diagnosis.selectors.inquiry import Inquiry, Spot
+from inspector.diagnosis.selectors.paths import unquoted
 from inspector.extraction.quoting import css_identifier, css_string, xpath_string
 
 PLAIN_NAME = re.compile(r"[a-zA-Z_][a-zA-Z0-9_-]*")
 
+_ATTRIBUTE_NAMES = {"css": re.compile(r"\[\s*([\w-]+)"), "xpath": re.compile(r"@([\w-]+)")}
 _XPATH_TEST = re.compile(
     r"""\[\s*
     (?: @(?P<equal>[\w-]+) \s*=
@@ -89,3 +91,21 @@ def absent(inquiry: Inquiry) -> Iterator[tuple[Mention, str]]:
         for name in mention.names:
             if name not in known and (mention.is_whole or not mention.found_by(mention.condition)):
                 yield mention, name
+
+
+def attribute_names(spot: Spot, condition: str) -> list[str]:
+    """Return the attributes that a condition tests."""
+    return list(dict.fromkeys(found[1] for found in _attributes_in(spot, condition)))
+
+
+def renamed(spot: Spot, condition: str, old: str, new: str) -> str:
+    """Return the condition with tests of the attribute `new` in place of those of `old`."""
+    for found in reversed(list(_attributes_in(spot, condition))):
+        if found[1] == old:
+            condition = condition[: found.start(1)] + new + condition[found.end(1) :]
+    return condition
+
+
+def _attributes_in(spot: Spot, condition: str) -> Iterator[re.Match[str]]:
+    found = _ATTRIBUTE_NAMES[spot.path.kind].finditer(unquoted(condition, spot.path.kind))
+    return (each for each in found if condition.startswith(each[1], each.start(1)))

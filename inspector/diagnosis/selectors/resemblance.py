@@ -23,7 +23,7 @@ def nearest(name: str, known: Counter[str]) -> list[str]:
     folded, by_fold = name.casefold(), dict[str, list[str]]()
     numbers = _NUMBER.findall(name)
     for other, _ in known.most_common() if len(name) < _LONGEST else ():
-        if other != name and _NUMBER.findall(other) == numbers:
+        if other != name and len(other) < 2 * _LONGEST and _NUMBER.findall(other) == numbers:
             by_fold.setdefault(other.casefold(), []).append(other)
     swapped = [other for other in by_fold if other[:1] == folded[:1] and sorted(other) == sorted(folded)]
     close = dict.fromkeys((*get_close_matches(folded, by_fold, _MOST, cutoff=0.8), *swapped))
@@ -33,7 +33,8 @@ def nearest(name: str, known: Counter[str]) -> list[str]:
 def longer(name: str, known: Counter[str]) -> list[str]:
     """Return the names that have all the words of `name` and more, the shortest first."""
     words = _words(name)
-    return sorted((other for other in known if words and words < _words(other)), key=len)[:_MOST]
+    short = (other for other in known if len(other) < _LONGEST)
+    return sorted((other for other in short if words and words < _words(other)), key=len)[:_MOST]
 
 
 def _words(name: str) -> set[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.blame import blame
 from inspector.diagnosis.selectors.dead_ends import dead_end, trees_differ, unfit_page
+from inspector.diagnosis.selectors.deriving import quotes
 from inspector.diagnosis.selectors.inquiry import Attempt, Fit, Inquiry, Lead, Rule, as_text
 from inspector.diagnosis.selectors.rules import GUESSES, LAST_RESORTS, RULES, elsewhere, in_json, trees
 
@@ -39,6 +40,12 @@ class Trail(NamedTuple):
         return self.inquiry.fit is Fit.EXACT or self.inquiry.seems_fine
 
     @property
+    def quotes_value(self) -> bool:
+        """Say whether a new selector goes by the very text that it is to find."""
+        steps = self.inquiry.steps if elsewhere.value_elsewhere in self.rules else ()
+        return any(quotes(step, value) for step in steps for value in self.inquiry.expected[:1])
+
+    @property
     def is_wild(self) -> bool:
         inquiry = self.inquiry
         return 0 < len(inquiry.expected) * _MOST_SURPLUS < inquiry.lxml.count(inquiry.steps)
@@ -56,12 +63,13 @@ def diagnose(inquiry: Inquiry) -> tuple[list[Finding], list[Trail]]:
     furthest = max((*believed, start), key=lambda trail: trail.inquiry.score)
     rescues = [] if any(trail.is_done for trail in trails) else _rescues(furthest, rules)
     fixes = [trail for trail in (*trails, *rescues) if trail.is_done or trail.inquiry.fit > inquiry.fit]
+    fixes += [trail for trail in rescues if trail.inquiry.is_alike and trail.inquiry.share < 1]
     if not fixes and not furthest.inquiry.share:  # The page may have the value in another form.
         fixes = [trail for trail in rescues if trail.rules[-1] in LAST_RESORTS]
     if not fixes:
         return list(dict.fromkeys((*unfit, *furthest.causes, *dead_end(furthest.inquiry)))), []
     if inquiry.expected:
-        fixes.sort(key=lambda trail: (-trail.inquiry.fit, len(trail.rules)))
+        fixes.sort(key=lambda trail: (-trail.inquiry.fit, trail.quotes_value, len(trail.rules)))
     return list(dict.fromkeys(fixes[0].causes)), fixes[:_MOST_FIXES]
 
 
@@ -112,13 +120,19 @@ class _Search:
 
     def _steps(self, trail: Trail, rule: Rule) -> Iterator[Trail]:
         # Once a query is made to suit lxml's tree, the browser's is no longer a measure of it.
-        if rule in trail.rules and (rule is trees.tree_difference or trail.is_done):
+        is_mended = trail.is_done and not trail.inquiry.spots
+        if rule in trail.rules and (rule is trees.tree_difference or is_mended):
             return
         for lead in rule(trail.inquiry) if len(self._seen) < _MOST_ATTEMPTS else ():
             if lead.attempt not in self._seen:
                 self._seen.add(lead.attempt)
                 further = trail.following(rule, lead)
-                before, after = trail.inquiry.score, further.inquiry.score
-                # A rule speaks of a query that seems fine only if it is sure.
-                if after > before or further.inquiry.seems_fine or (lead.is_sure and after == before):
+                if _is_progress(trail.inquiry, further.inquiry, lead):
                     yield further
+
+
+def _is_progress(before: Inquiry, after: Inquiry, lead: Lead) -> bool:
+    if before.seems_fine and before.spots:  # Other branches of a union still find nothing.
+        return after.seems_fine and (after.still_ahead < before.still_ahead or after.texts != before.texts)
+    # A rule speaks of a query that seems fine only if it is sure.
+    return after.score > before.score or after.seems_fine or (lead.is_sure and after.score == before.score)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.diagnosis.selectors.checks import assert_mended
+from tests.diagnosis.selectors.checks import assert_mended, explained, kinds
 
 
 @pytest.mark.parametrize(
@@ -58,3 +58,18 @@ def test_other_shapes_of_comparison(selector, causes):
 def test_several_spellings_at_once():
     html = "<a href=1>Next</a><a href=2>NEXT</a><a href=3>next</a><a href=4>back</a>"
     assert_mended(html, "//a[.='next']/@href", "letter-case", ["1", "2", "3"], needs_expected=True)
+
+
+@pytest.mark.parametrize(
+    ("words", "selector"),
+    [
+        (["size", "SIZE"], '//b[.="Size"]/text()'),
+        (["size", "SIZE"], 'b:contains("Size")::text'),
+        (["Straße"], '//b[.="STRASSE"]/text()'),
+        (["STRASSE"], 'b:contains("Straße")::text'),
+        (["Straße", "STRASSE"], '//b[.="strasse"]/text()'),
+    ],
+)
+def test_the_first_fix_takes_every_spelling(words, selector):
+    explanation = explained("<p>Maß</p>" + "".join(f"<b>{word}</b>" for word in words), selector)
+    assert (kinds(explanation), explanation.fixes[0].values) == (["letter-case"], words)

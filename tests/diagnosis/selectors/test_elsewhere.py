@@ -26,3 +26,10 @@ def test_too_many_hits(right):
 def test_value_in_source(html):
     explanation = explained("<p>x</p>" + html, ".code::text", expect=["AB-12"])
     assert (explanation.causes[0].kind, explanation.fixes[0].values) == ("value-elsewhere", ["AB-12"])
+
+
+def test_a_fix_does_not_go_by_the_value_if_another_can_do_without():
+    html = "".join(f"<div class=post id=p{n}><h2><a>Tea <em>number</em> {n}</a></h2></div>" for n in range(9))
+    fixes = explained(html, ".post h2 a::text", expect=["Tea number 7"]).fixes
+    assert fixes[0].values == ["Tea number 7"]
+    assert "Tea" not in fixes[0].code

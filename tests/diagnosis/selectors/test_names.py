@@ -151,3 +151,20 @@ def test_other_tag():
 def test_absent_name():
     assert_mended(SHOP, "span.sale.is-visible::text", "absent-name", ["3"])
     assert_mended(SHOP, "ul.swiper-ready .sale::text", "absent-name", ["3"])
+
+
+@pytest.mark.parametrize(
+    ("html", "selector", "cause"),
+    [
+        ("<b data-v-7ba5bd90 class=p>a</b><b>c</b>", "b.p[data-v-1a2b3c4d]::text", "regenerated-name"),
+        ("<b _ngcontent-abc-c7>a</b><b>c</b>", "//b[@_ngcontent-xyz-c12]/text()", "regenerated-name"),
+        ("<b data-testid=price>a</b>", "[data-test-id=price]::text", "mistyped-name"),
+        ("<b data-sku=1>a</b>", "//b[@sku='1']/text()", "mistyped-name"),
+    ],
+)
+def test_the_name_of_an_attribute(html, selector, cause):
+    assert_mended(html, selector, cause, ["a"])
+
+
+def test_a_huge_attribute_is_not_put_into_a_fix():
+    assert explained(f'<p a="{"x y" * 100_000}">t</p>', 'p[a="x"]::text').fixes == []

@@ -1,7 +1,7 @@
 import pytest
 
 from inspector.extraction.query import Step
-from tests.diagnosis.selectors.checks import assert_mended, explained
+from tests.diagnosis.selectors.checks import assert_mended, explained, kinds
 
 CARDS = """<h1>Shop</h1><div class=r><b><i>Ash</i></b><a href=/a>x</a></div>
 <div class=r><b><i>Elm</i></b><a href=/e>y</a></div>"""
@@ -77,7 +77,7 @@ def test_not_a_child():
 
 
 def test_not_inside():
-    assert_mended("<p class=a><div class=b>x</div></p>", "p.a > div.b::text", "not-inside", ["x"])
+    assert_mended("<p class=a></p><div class=b>x</div>", "p.a > div.b::text", "not-inside", ["x"])
     assert_mended(CARDS, "/html/body/main/section[2]/div[@class='r']/a/text()", "not-inside", ["x", "y"])
 
 
@@ -107,3 +107,19 @@ def test_markup_in_text(html, selector, within, cause, right):
 def test_markup_in_a_comment_beside_markup_that_is_parsed(right):
     html = "<table><tr><td>58.0</table><!-- <table><tr><td>61.2</table> -->"
     assert_mended(html, "table td::text", "in-comment", right, needs_expected=True)
+
+
+@pytest.mark.parametrize(
+    ("selector", "causes", "right"),
+    [
+        ('//p[@class="c"]/text()', "in-comment class-equality own-text", ["$1"]),
+        ('//i[.="SIZE"]/text()', "in-comment letter-case", ["Size"]),
+    ],
+)
+def test_faulty_in_text(selector, causes, right):
+    html = '<div><!-- <p class="c x"><b>$</b>1</p><i>Size</i> --></div>'
+    assert_mended(html, selector, causes, right, needs_expected=True)
+
+
+def test_a_comment_without_the_name_is_no_cause():
+    assert kinds(explained("<div><!-- <p class=x>1</p> --></div>", "p.zebra")) == ["not-in-response"]

@@ -98,7 +98,7 @@ def test_a_component_and_its_field_are_both_mended():
         ["a.jpg", "b.jpg"],
         "table > tbody > tr",
     ).fixes[0]
-    assert (fix.within[0].argument, fix.query[0].argument) == ("table > tr", "picture img::attr(src)")
+    assert (fix.within[0].argument, fix.query[0].argument) == ("table tr", "picture img::attr(src)")
 
 
 @pytest.mark.parametrize(
@@ -146,3 +146,59 @@ def test_a_function_that_gives_another_value_in_each_tree():
 def test_a_field_without_a_fault_is_left_as_it_is():
     html = "<template><p><b>{x}</b></p></template><p><b>a</b></p>"
     assert assert_mended(html, "b::text", "template", ["a"], "p").fixes[0].query[0].argument == "b::text"
+
+
+@pytest.mark.parametrize(
+    ("html", "selector", "cause", "right"),
+    [
+        ("<div id=w><table>Sale<tr><td>1</table></div>", "#w::text", "out-of-table", ["Sale"]),
+        ("<html><body><p>a</p></body>Tail</html>", "body::text", "after-body", ["Tail"]),
+        ("<html><body><p>a</p></body></html>Tail", "body::text", "second-root", ["Tail"]),
+        ("<p>Oak <span class=c />14</p><p>Elm <span class=c />9</p>", ".c::text", "self-closed", ["14", "9"]),
+        ("<table><tr><td><div/>5</table>", "//tbody/tr/td/div/text()", "implied-tbody self-closed", ["5"]),
+        ("<b>1<i>2</b>3</i>", "i::text", "cloned-formatting", ["2", "3"]),
+    ],
+)
+def test_text_that_a_browser_has_in_another_element(html, selector, cause, right):
+    assert_mended("<!doctype html>" + html, selector, cause, right)
+
+
+def test_moved_text_in_a_component():
+    assert_mended("<p>Oak <span/>14</p><p>Elm <span/>9</p>", "span::text", "self-closed", ["14", "9"], "p")
+
+
+def test_a_fix_that_works_in_both_trees_comes_first():
+    fix = explained(PRICES, "table > tbody > tr a::text").fixes[0]
+    assert fix.query[0].argument == "table tr a::text"
+    assert explained(PRICES, fix.query).causes == []
+
+
+def test_a_nested_table_needs_the_child_step():
+    fix = explained(NESTED, "body > table > tbody > tr").fixes[0]
+    assert len(fix.values) == 1
+
+
+@pytest.mark.parametrize(
+    ("html", "selector"),
+    [
+        (PRICES, "table > tr"),
+        (PICTURES, "source > img"),
+        (SVG, "//lineargradient"),
+        (TWO_ROOTS, "/html[2]/div"),
+        ("<template><b>a</b></template>", "b"),
+        ("<body><noscript><b>a</b></noscript>", "b"),
+        ("<div><table><b>x</b><tr><td>1</table></div>", "table > b"),
+        ("<html><body><p>a</p></body><b>z</b></html>", "html > b"),
+        ("<p><span/><b>x</b></p>", "p > b"),
+        ("<ol><li><div>a</li><li><div>b</li></ol>", "div li"),
+    ],
+)
+def test_what_only_lxml_finds_is_said_to_work(html, selector):
+    opening, rest = explained(html, selector).causes[0].message.split(". ", 1)
+    assert opening == "The selector works for a scraper, but will not match in DevTools"
+    assert not any(word in rest for word in ("selector", "path", "look for"))
+
+
+def test_what_only_lxml_finds_gets_a_form_for_both_trees():
+    (fix,) = explained(PRICES, "table > tr a::text").fixes
+    assert (fix.query[0].argument, fix.values) == ("table tr a::text", ["14", "9"])

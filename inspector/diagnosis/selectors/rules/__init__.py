@@ -4,27 +4,37 @@ from inspector.diagnosis.selectors.inquiry import Rule
 from inspector.diagnosis.selectors.rules import (
     classes,
     comparisons,
+    conditions,
     elsewhere,
     endings,
+    images,
     in_json,
     later_steps,
     names,
+    paragraphs,
     positions,
+    shown_text,
     slips,
     structure,
     trees,
+    unsupported,
     values,
 )
 
 RULES: tuple[Rule, ...] = (
     classes.unescaped_name,
     structure.prefixed_name,
+    unsupported.of_type_without_tag,
+    unsupported.newer_css,
     slips.invalid_selector,
     structure.absolute_path,
     values.escaped_text,
-    endings.lazy_image,
-    endings.image_in_noscript,
+    images.address_in_srcset,
+    images.lazy_image,
+    images.image_in_noscript,
     trees.tree_difference,
+    images.lazy_in_condition,
+    paragraphs.block_in_paragraph,
     structure.missing_tbody,
     structure.name_case,
     structure.head_closed_early,
@@ -32,10 +42,12 @@ RULES: tuple[Rule, ...] = (
     structure.repeated_component,
     classes.class_equality,
     classes.class_substring,
+    conditions.fault_in_condition,
     comparisons.inexact_comparison,
     slips.bare_name,
     positions.counted_from_zero,
     values.padded_value,
+    shown_text.shown_text,
     endings.own_text,
     structure.markup_in_text,
     classes.space_between_classes,
@@ -50,12 +62,17 @@ RULES: tuple[Rule, ...] = (
     values.part_of_value,
     later_steps.strict_pattern,
     later_steps.json_in_script,
+    trees.only_in_lxml,
 )
 """Rules whose cause can be seen on the page. It is reported even if a further fault cannot be mended."""
 
 GUESSES: tuple[Rule, ...] = (
+    structure.faulty_in_text,
     names.regenerated_name,
     names.mistyped_name,
+    names.regenerated_attribute,
+    names.mistyped_attribute,
+    conditions.name_in_condition,
     names.other_tag,
     later_steps.other_json_path,
     in_json.key_in_json,
@@ -66,5 +83,10 @@ GUESSES: tuple[Rule, ...] = (
 )
 """Rules that guess at what was meant. They count only if they lead to a fix."""
 
-LAST_RESORTS: tuple[Rule, ...] = (elsewhere.value_elsewhere, in_json.value_in_json, elsewhere.value_in_source)
+LAST_RESORTS: tuple[Rule, ...] = (
+    elsewhere.value_elsewhere,
+    in_json.value_in_json,
+    in_json.values_by_key,
+    elsewhere.value_in_source,
+)
 """Rules that give up the selector, for when no change to it gives just what is wanted."""

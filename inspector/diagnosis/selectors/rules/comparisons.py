@@ -2,8 +2,10 @@
 
 import html
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, quoted
@@ -25,6 +27,7 @@ _INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _ODD_SPACE = re.compile(r"[^\S \t\r\n]")
 _LOOK_ALIKES = ("'‘’ʼ`´", '"“”„«»', "-‐‑‒–—−")
 _SPELLINGS = 3
+_MOST_MATCHES = 50_000
 
 _MESSAGES = {
     "own-text": (
@@ -82,21 +85,40 @@ def _literal_value(written: str) -> str:
     )
 
 
-def _spellings(inquiry: Inquiry, literal: str, attribute: str | None) -> Counter[str]:
+def _spellings(spot: Spot, literal: str, attribute: str | None) -> Counter[str]:
     """Return how the page writes what looks like `literal`, with the white space around it."""
+    parsed = spot.context if Step("html") in spot.context else ()
     source = Step("xpath", f"//@{attribute}" if attribute else "string(/)")
-    text = "\0".join(hit.value for hit in inquiry.lxml.hits((source,)))
-    words = [f"[{_INVISIBLE}]*".join(map(_loosely, word)) for word in html.unescape(literal).split()]
-    found = (
-        re.finditer(rf"[\s{_INVISIBLE}]+".join(words) + f"[{_INVISIBLE}]*", text, re.IGNORECASE)
-        if words
-        else ()
-    )
+    root = parsed[: parsed.index(Step("html")) + 1] if parsed else ()
+    text = "\0".join(dict.fromkeys(hit.value for hit in spot.inquiry.lxml.hits((*root, source))))
+    words = [
+        f"[{_INVISIBLE}]*".join(map(_loosely, word)) for word in html.unescape(literal).casefold().split()
+    ]
+    if not words:
+        return Counter()
+    pattern = rf"[\s{_INVISIBLE}]+".join(words) + f"[{_INVISIBLE}]*"
     spellings: Counter[str] = Counter()
-    for match in found:
-        before, after = text[max(0, match.start() - 80) : match.start()], text[match.end() : match.end() + 80]
-        spellings[before[len(before.rstrip()) :] + match[0] + after[: len(after) - len(after.lstrip())]] += 1
+    for start, end in islice(_folded_spans(pattern, text), _MOST_MATCHES):
+        before, after = text[max(0, start - 80) : start], text[end : end + 80]
+        spellings[
+            before[len(before.rstrip()) :] + text[start:end] + after[: len(after) - len(after.lstrip())]
+        ] += 1
     return spellings
+
+
+def _folded_spans(pattern: str, text: str) -> Iterator[tuple[int, int]]:
+    """Yield where `text` matches once its case is folded, which makes some letters longer: `ß` is `ss`."""
+    folded, added = text.casefold(), list[int]()
+    if len(folded) != len(text):
+        growing = "".join(letter for letter in set(text) if len(letter.casefold()) > 1)
+        for found in re.finditer(f"[{growing}]", text):
+            at = found.start() + len(added)
+            added += range(at + 1, at + len(found[0].casefold()))
+    for found in re.finditer(pattern, folded):
+        yield (
+            found.start() - bisect_right(added, found.start()),
+            found.end() - bisect_left(added, found.end()),
+        )
 
 
 def _loosely(character: str) -> str:
@@ -143,25 +165,43 @@ def _xpath_leads(spot: Spot, condition: str, found: re.Match[str]) -> Iterator[L
     attribute = path.rpartition("@")[2] if "@" in path else None
     if attribute == "class":
         return
-    raw = _spellings(spot.inquiry, literal, attribute)
+    raw = _spellings(spot, literal, attribute)
     odd = odd_spaces("".join(raw))
     spellings = list(dict.fromkeys(" ".join(spelling.split()) for spelling, _ in raw.most_common()))
     series = [(spelling, _lenient(written, spelling, odd)) for spelling in spellings[:_SPELLINGS]]
-    if len(spellings) > 1 and spot.inquiry.expected:
-        folded = _lenient(written._replace(folds=True), " ".join(literal.split()), odd)
-        series.append((spellings[0], ((test, [*kinds, "letter-case"]) for test, kinds in folded)))
-    for spelling, tests in series:
-        most = len(spot.inquiry.lxml.hits(spot.through()))
-        for test, kinds in tests:
-            mended = condition[: found.start()] + test + condition[found.end() :]
-            segment = _innermost(spot, spot.segment.swapping(condition, mended), mended, kinds)
-            if (count := _count_alone(spot, segment, mended)) > max(
-                most, _count_alone(spot, spot.segment, condition)
-            ):
-                most = count
-                yield _lead(spot, segment, f"Test with {test}", kinds, spelling)
-                if not spot.inquiry.expected:
-                    break
+    leads = [lead for spelling, tests in series for lead in _gaining(spot, condition, found, spelling, tests)]
+    if len({spelling.casefold() for spelling in spellings}) < len(spellings):
+        most = max((count for count, _ in leads), default=0)
+        for tests in _any_case(written, spellings, odd):
+            wider = [lead for lead in _gaining(spot, condition, found, spellings[0], tests) if lead[0] > most]
+            leads = wider + leads
+            most = max((count for count, _ in leads), default=0)
+    yield from (lead for _, lead in leads)
+
+
+def _any_case(
+    written: _Comparison, spellings: list[str], odd: str
+) -> Iterator[Iterator[tuple[str, list[str]]]]:
+    """Yield series of tests for every spelling: by translate(), and one by one, as `ß` and `SS` need."""
+    folded = _lenient(written._replace(folds=True), " ".join(written.literal.split()), odd)
+    yield ((test, [*kinds, "letter-case"]) for test, kinds in folded)
+    each = zip(*(_lenient(written, spelling, odd) for spelling in spellings[:_SPELLINGS]), strict=True)
+    yield ((f"({' or '.join(test for test, _ in tests)})", [*tests[0][1], "letter-case"]) for tests in each)
+
+
+def _gaining(
+    spot: Spot, condition: str, found: re.Match[str], spelling: str, tests: Iterator[tuple[str, list[str]]]
+) -> Iterator[tuple[int, Lead]]:
+    """Yield the tests that find more than those before, with their counts. Without expected values, one."""
+    most = max(len(spot.inquiry.lxml.hits(spot.through())), _count_alone(spot, spot.segment, condition))
+    for test, kinds in tests:
+        mended = condition[: found.start()] + test + condition[found.end() :]
+        segment = _innermost(spot, spot.segment.swapping(condition, mended), mended, kinds)
+        if (count := _count_alone(spot, segment, mended)) > most:
+            most = count
+            yield count, _lead(spot, segment, f"Test with {test}", kinds, spelling)
+            if not spot.inquiry.expected:
+                return
 
 
 def _count_alone(spot: Spot, segment: Segment, condition: str) -> int:
@@ -182,10 +222,13 @@ def _css_leads(spot: Spot, condition: str, found: re.Match[str]) -> Iterator[Lea
     literal = _literal_value(found["literal"])
     if found["attribute"] == "class":
         return
-    raw = [
-        spelling
-        for spelling, _ in _spellings(spot.inquiry, literal, found["attribute"]).most_common(_SPELLINGS)
-    ]
+    raw = [spelling for spelling, _ in _spellings(spot, literal, found["attribute"]).most_common(_SPELLINGS)]
+    cases = [each for each in dict.fromkeys(map(str.strip, raw)) if each.casefold() == literal.casefold()]
+    if len(cases) > 1 and found[0] == condition:
+        tests = [found.string[: found.start("literal")] + css_string(each) + found[0][-1] for each in cases]
+        segment = spot.segment.swapping(condition, f":is({', '.join(tests)})")
+        if sum(bool(spot.elements(spot.segment.swapping(condition, test))) for test in tests) > 1:
+            yield _lead(spot, segment, "Allow each of the page's spellings", ["letter-case"], cases[0])
     for spelling in dict.fromkeys((*map(str.strip, raw), *raw)):
         kinds = _respelling(literal, spelling) or ["no-break-space" if odd_spaces(spelling) else "padding"]
         mended = (

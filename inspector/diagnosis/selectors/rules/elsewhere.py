@@ -129,11 +129,14 @@ def _endings(step: Step, holder: _Holder) -> Iterator[Query]:
 def value_in_source(inquiry: Inquiry) -> Iterator[Lead]:
     """For a value in a script's code, in a comment or in a longer text."""
     first = inquiry.expected[0].strip() if inquiry.expected else ""
-    for place in places_of(inquiry.page, first)[:_STARTS] if not inquiry.share else ():
+    places = places_of(inquiry.page, first) if not inquiry.share else []
+    literal = [place for place in places if any(first in str(value) for value in place.values)]
+    for place in (literal or places)[:_STARTS]:
         kind = "in-json" if any(step.kind == "jmespath" for step in place.query) else "value-elsewhere"
         message = f"The selector does not lead to {quoted(first)}. The page has it here: {place.where}."
         cause = Finding(kind, message, place.span, "warning")
-        yield Lead(Attempt((), place.query), "Take the value from where it is", (cause,))
+        attempt = Attempt((), place.query)
+        yield Lead(attempt, "Take the value from where it is", (cause,), inquiry.about(attempt).is_alike)
 
 
 def places_of(page: Page, value: str) -> list[Place]:

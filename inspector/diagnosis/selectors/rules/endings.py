@@ -1,6 +1,5 @@
 """Rules for a query that finds the right elements and takes the wrong text or attribute of them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -10,15 +9,6 @@ from inspector.diagnosis.selectors.paths import Path, Segment, each_path, leaf
 from inspector.diagnosis.selectors.resemblance import nearest
 from inspector.extraction.query import MARKUP_KINDS, Query, Step
 
-_IMAGE_SOURCES = ("src", "srcset", "poster")
-_LAZY = re.compile(r"(data-|lazy|original|ng-|_).*|srcset")
-_PLACEHOLDER = re.compile(
-    r"^(data:|about:|#?$)|(^|/)([a-z]{1,10}[-_.])?(blank|spacer|placeholder|pixel|1x1|1px|lazy|loading|loader"
-    r"|transparent|empty|dummy)[\w-]{0,12}\.\w{3,4}(\?|$)",
-    re.IGNORECASE,
-)
-_IMAGE = re.compile(r"\.(jpe?g|png|gif|webp|avif|svg)\b", re.IGNORECASE)
-_NOT_THE_IMAGE = re.compile(r"zoom|large|medium|thumb|hover|alt|caption|title|link|href|orig-file|fallback")
 _TIDY = "Take all the text of each element, tidied"
 
 
@@ -70,6 +60,8 @@ def own_text(inquiry: Inquiry) -> Iterator[Lead]:
         return
     if (element := next((element for element in ending.elements if len(element)), None)) is None:
         return
+    if inquiry.is_better_in_browser and not inquiry.is_rewritten:  # There it is the element's own text.
+        return
     message = (
         f"{ending.segment.body} gives each piece of text by itself, and only what is directly in the "
         f"element. With its descendants, this one says {quoted(element.xpath('normalize-space()'))}."
@@ -108,51 +100,6 @@ def other_ending(inquiry: Inquiry) -> Iterator[Lead]:
         yield Lead(ending.then("string()"), "Take all the text of each element", causes)
         shown = ending.then(".//text()[not(parent::script or parent::style)]")
         yield Lead(shown, "Leave out scripts and styles", causes)
-
-
-def lazy_image(inquiry: Inquiry) -> Iterator[Lead]:
-    ending = Ending.of(inquiry)
-    if not ending or (taken := ending.attribute or "") not in _IMAGE_SOURCES:
-        return
-    lazy: dict[str, list[Any]] = {}
-    for element in ending.elements:
-        for name in _real_sources(element, taken, inquiry.expected):
-            lazy.setdefault(name, []).append(element)
-    for name in sorted(lazy, key=lambda name: (("set" in name) != ("set" in taken), -len(lazy[name]))):
-        message = (
-            f"This image loads lazily: a script copies its {name} into {taken}, which until then holds a "
-            "placeholder or nothing."
-        )
-        causes = (inquiry.cause("lazy-image", message, lazy[name][0]),)
-        if any(element.get(name) is None and element.get(taken) for element in ending.elements):
-            either = ending.then(f"@{name} | @{taken}[not(../@{name})]")
-            yield Lead(either, f"Take {name}, or {taken} where there is none", causes)
-        yield Lead(ending.taking(name), f"Take {name}", causes)
-
-
-def _real_sources(element: Any, taken: str, expected: tuple[str, ...]) -> Iterator[str]:
-    shown = element.get(taken, "")
-    is_placeholder = _PLACEHOLDER.search(shown)
-    for name, value in element.items():
-        if not _LAZY.fullmatch(name) or not value or value == shown or value.startswith("data:"):
-            continue
-        is_likely = (name.endswith(("src", "srcset")) or _IMAGE.search(value)) and not _NOT_THE_IMAGE.search(
-            name
-        )
-        is_certain = name in (f"data-{taken}", f"data-lazy-{taken}", "data-lazy", "data-original")
-        if is_certain or (is_likely and is_placeholder) or value in expected[:50]:
-            yield name
-
-
-def image_in_noscript(inquiry: Inquiry) -> Iterator[Lead]:
-    ending = Ending.of(inquiry)
-    twin = "following-sibling::*[1][self::noscript]//img/@src"
-    if ending and ending.attribute == "src":
-        lazy = (e for e in ending.elements if _PLACEHOLDER.search(e.get("src", "")) and e.xpath(twin))
-        if (element := next(lazy, None)) is not None:
-            message = "This image loads lazily, and only the noscript after it has the real src."
-            cause = inquiry.cause("lazy-image", message, element)
-            yield Lead(ending.then(twin), "Take the image in the noscript", (cause,))
 
 
 def missing_attribute(inquiry: Inquiry) -> Iterator[Lead]:

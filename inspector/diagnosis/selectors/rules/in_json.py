@@ -2,34 +2,110 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from inspector.diagnosis.embedded_json import JsonSource, json_sources
 from inspector.diagnosis.findings import Finding
-from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, Spot, as_text, quoted
+from inspector.diagnosis.selectors.deriving import selectors_for
+from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, Spot, as_text, quoted, stands_for
 from inspector.diagnosis.selectors.json_paths import Keys, fold, jmespath, leaves, projections
 from inspector.diagnosis.selectors.mentions import mentions
+from inspector.diagnosis.selectors.paths import Path, extended, leaf
 from inspector.extraction.query import Query, Step
 from inspector.extraction.quoting import xpath_name_test, xpath_string
 from inspector.spans import NOWHERE
 
 _PLACES = 4
+_MOST_SIGHTINGS = 50
+_LONGEST_KEY = 80
+_SCRIPTS = Step("css", "script")
+_KEY = re.compile(r"""(?P<key>"[\w@$-]+"|'[\w@$-]+'|\b[a-zA-Z_]\w*)\s*:\s*(?P<quote>["']?)$""")
 
 
 def value_in_json(inquiry: Inquiry) -> Iterator[Lead]:
     wanted = [value.strip() for value in inquiry.expected]
-    found = (
+    found = [
         (source, keys, value)
         for source in (json_sources(inquiry.page) if wanted else ())
         for keys, value in leaves(source.data)
-        if as_text(value).strip() == wanted[0]
-    )
-    for source, keys, value in islice(found, _PLACES):
+        if stands_for(as_text(value), wanted[0])
+    ]
+    same = [place for place in found if as_text(place[2]).strip() == wanted[0]]
+    for source, keys, value in (same or found)[:_PLACES]:
         paths = list(projections(keys))
         paths = [*paths, *_gathering(source, wanted)] if len(wanted) > 1 else paths[-1:]
-        cause = _cause(inquiry, source, f"{quoted(wanted[0])} is in", keys)
-        yield from _leads(inquiry, source, paths, value, cause)
+        stored = "" if same else f", as {quoted(as_text(value))},"
+        cause = _cause(inquiry, source, f"{quoted(wanted[0])} is{stored} in", keys)
+        leads = _leads(inquiry, source, paths, value, cause)
+        yield from leads if same else _in_other_form(inquiry, leads, as_text(value))
+
+
+def _in_other_form(inquiry: Inquiry, leads: Iterator[Lead], stored: str) -> Iterator[Lead]:
+    """Yield ways to what is shown from a string with character references, or from a bare number."""
+    before, found, after = inquiry.expected[0].strip().partition(stored)
+    for attempt, summary, causes, _ in leads:
+        within, (*start, (_, path)) = attempt
+        if "&" in stored:
+            decoded = Attempt(within, (*attempt.query, Step("unescape")))
+            yield Lead(decoded, f"{summary}, and decode the references", causes)
+        elif "to_string" not in path and inquiry.about(attempt).is_alike:
+            if found and not re.search(r"\d", before + after):
+                joined = Attempt(within, (*start, Step("jmespath", _between(before, path, after))))
+                yield Lead(joined, f"{summary}, and add the unit", causes)
+            yield Lead(attempt, summary, causes, is_sure=True)
+
+
+def _between(before: str, path: str, after: str) -> str:
+    """Return the JMESPath that puts text around each value of `path`."""
+    head, tail = (["'" + text.replace("'", "\\'") + "'"] * bool(text) for text in (before, after))
+    parts = (*head, f"to_string({'@' if _is_many(path) else path})", *tail)
+    joined = f"join('', [{', '.join(parts)}])"
+    return f"map(&{joined}, {path})" if _is_many(path) else joined
+
+
+def _is_many(path: str) -> bool:
+    return "[]" in path or "*" in path or ", " in path
+
+
+def values_by_key(inquiry: Inquiry) -> Iterator[Lead]:
+    """For values that follow one key in a script: in no JSON, in several, or as numbers that JSON rounds."""
+    first = inquiry.expected[0].strip() if inquiry.expected and not inquiry.page.is_json else ""
+    for script, found in islice(_keyed(inquiry, first), _PLACES) if first else ():
+        message = (
+            f"{quoted(first)} is in this script's data, after the key {found['key']}. Cut out what follows "
+            "that key."
+        )
+        causes = (inquiry.cause("in-json", message, script),)
+        holder = next(selectors_for(inquiry.lxml, (), [script]), _SCRIPTS)
+        for pattern, step in product(_patterns(found), (_SCRIPTS, holder)):
+            attempt = Attempt(
+                (), (*extended(step, Path(step.kind, (leaf(step.kind),)), 0), Step("re", pattern))
+            )
+            if inquiry.about(attempt).share == 1:
+                yield Lead(attempt, f"Take what follows {found['key']} in the script", causes)
+
+
+def _keyed(inquiry: Inquiry, value: str) -> Iterator[tuple[Any, re.Match[str]]]:
+    """Yield the scripts that have `value` after a key, each with the first such key."""
+    for script in inquiry.lxml.elements((_SCRIPTS,)):
+        text = script.text or ""
+        for at in islice(re.finditer(rf"{re.escape(value)}(?![\w.])", text), _MOST_SIGHTINGS):
+            found = _KEY.search(text, max(0, at.start() - _LONGEST_KEY), at.start())
+            if found and text.startswith(found["quote"], at.end()):
+                yield script, found
+                break
+
+
+def _patterns(found: re.Match[str]) -> Iterator[str]:
+    """Yield patterns for the values of a key: wherever it is, and then only after what it follows here."""
+    key, quote = found["key"], found["quote"]
+    value = rf"{quote}((?:[^{quote}\\]|\\.)*){quote}" if quote else r"(-?[\d.]+)"
+    keyed = r"\b" * (key[0] not in "\"'") + rf"{re.escape(key)}\s*:\s*{value}"
+    yield keyed
+    before = found.string[max(0, found.start() - _LONGEST_KEY) : found.start()].rstrip()
+    for opening in dict.fromkeys((before[-1:], *re.findall(r"[^\s\"'\d;]{1,24}$", before)[:1])):
+        yield rf"{re.escape(opening)}\s*{keyed}" if opening else keyed
 
 
 def _gathering(source: JsonSource, wanted: list[str]) -> Iterator[str]:
@@ -88,8 +164,7 @@ def _leads(
 ) -> Iterator[Lead]:
     for within, start in _starts(inquiry, source):
         for path in paths:
-            is_many = "[]" in path or "*" in path or ", " in path
-            as_strings = f"map(&to_string(@), {path})" if is_many else f"to_string({path})"
+            as_strings = f"map(&to_string(@), {path})" if _is_many(path) else f"to_string({path})"
             if inquiry.expected and not isinstance(value, str):
                 yield Lead(
                     Attempt(within, (*start, Step("jmespath", as_strings))),

@@ -1,17 +1,27 @@
-"""Rules for a class, id, attribute value or tag name that the page does not have."""
+"""Rules for a class, id, attribute or tag name that the page does not have."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
 from inspector.diagnosis.findings import Finding
-from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, quoted
-from inspector.diagnosis.selectors.mentions import PLAIN_NAME, Mention, absent, mentions
+from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, quoted
+from inspector.diagnosis.selectors.mentions import (
+    PLAIN_NAME,
+    Mention,
+    absent,
+    attribute_names,
+    mentions,
+    renamed,
+)
 from inspector.diagnosis.selectors.resemblance import heirs, lasting_part, longer, nearest
 from inspector.extraction.quoting import css_string, xpath_string
 
 _MOST_TAGS = 3
+_STYLE_SCOPE = re.compile(r"(data-v-(?=[0-9a-f]{6,8}$)|_ngcontent-|_nghost-|data-astro-cid-)[\w-]+")
+"""The attributes with which Vue, Angular and Astro tie styles to a component."""
 
 
 def _renamed(mention: Mention, old: str, new: str, kind: str, message: str) -> Lead:
@@ -69,6 +79,48 @@ def _resembling(inquiry: Inquiry, alike: Callable[[str, Counter[str]], list[str]
             else:
                 message = f"{_lacking(mention, name)} The nearest here is {quoted(new)}."
                 yield _renamed(mention, name, new, "mistyped-name", message)
+
+
+def _absent_attributes(inquiry: Inquiry) -> Iterator[tuple[Spot, str, str, Counter[str]]]:
+    """Yield each tested attribute that no element of the page has, with those that it has in this place."""
+    for spot in inquiry.spots:
+        for condition in spot.segment.conditions:
+            for name in attribute_names(spot, condition):
+                if not inquiry.lxml.tree.having(name.lower()) and not spot.elements():
+                    present = (other for element in spot.named for other in element.attrib)
+                    yield spot, condition, name, Counter(filter(PLAIN_NAME.fullmatch, present))
+
+
+def regenerated_attribute(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot, condition, name, present in _absent_attributes(inquiry):
+        if not (scope := _STYLE_SCOPE.fullmatch(name)):
+            continue
+        message = (
+            f"No element in the response has the attribute {name}. A framework makes up such names to tie "
+            "styles to a component, and they change with each build of a site."
+        )
+        bare = spot.segment.swapping(condition)
+        causes = (inquiry.cause("regenerated-name", message, spot.gained(bare)),)
+        kin = [other for other, _ in present.most_common() if other.startswith(scope[1])][:_MOST_TAGS]
+        leads = [
+            Lead(spot.swapping(condition, renamed(spot, condition, name, new)), f"Use {new}", causes)
+            for new in kin
+        ]
+        if condition.strip("[@] ") == name and bare.body != "*":
+            leads.insert(
+                0 if bare.conditions else len(leads), Lead(spot.rewritten(bare), f"Do without {name}", causes)
+            )
+        yield from leads
+
+
+def mistyped_attribute(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot, condition, name, present in _absent_attributes(inquiry):
+        prefixed = {f"data-{name}", name.removeprefix("data-")} & present.keys()
+        for new in [*prefixed, *nearest(name, present)]:
+            segment = spot.segment.swapping(condition, renamed(spot, condition, name, new))
+            message = f"No element in the response has the attribute {name}. The nearest here is {new}."
+            cause = inquiry.cause("mistyped-name", message, spot.gained(segment))
+            yield Lead(spot.rewritten(segment), f"Use {new}", (cause,))
 
 
 def other_tag(inquiry: Inquiry) -> Iterator[Lead]:

@@ -54,6 +54,15 @@ _SLIPS = (
         r"::attr(\1)",
         "In CSS, an attribute is ::attr(name).",
     ),
+    _Slip(
+        _CSS,
+        r"(?:(?<=::attr\()|(?<=\[))([\w-]*[:.@][\w:.@-]+)(?=\s*(?:[)\]]|[~|^$*]?=))",
+        lambda found: (
+            found[0] if found.string[found.start() - 1 :].startswith("[@") else css_identifier(found[0])
+        ),
+        "This attribute's name needs escaping.",
+    ),
+    _Slip(_CSS, r"(?<=\[)([\w-]+)\|(?=\w)", r"\1\\:", "To lxml, a prefix is part of an attribute's name."),
     _Slip(_CSS, r"\[@", "[", "CSS has no @ before an attribute."),
     _Slip(
         _CSS,

@@ -1,8 +1,9 @@
 """Rules for a path that does not follow the page's nesting, in either tree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, owner
@@ -14,6 +15,7 @@ from inspector.extraction.quoting import xpath_name_test
 
 _HEAD_CONTENT = ("title", "meta", "link", "script", "style", "base")
 _PREFIXED = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w-])[\w-]+:([\w-]+)(?![\w(-])""")
+_ASKED = re.compile(r""""([^"]*)"|'([^']*)'|[.#]([\w-]+)""")
 _NESTED_ABSOLUTE = re.compile(r"""("[^"]*"|'[^']*')|(?<=[\[(,])(\s*)//""")
 
 
@@ -149,12 +151,26 @@ def prefixed_name(inquiry: Inquiry) -> Iterator[Lead]:
 
 
 def markup_in_text(inquiry: Inquiry) -> Iterator[Lead]:
+    for spot, start, holder in _hiding_places(inquiry):
+        yield from _parsed_again(spot, start, holder)
+
+
+def faulty_in_text(inquiry: Inquiry) -> Iterator[Lead]:
+    """For such markup and a selector with a further fault, which would not find it even as elements."""
+    for spot, start, holder in _hiding_places(inquiry):
+        asked = _ASKED.findall("".join(spot.segment.conditions))
+        if (
+            words := "".join(f" {a or b or c}" for a, b, c in asked).casefold().split()
+        ) and not spot.elements():
+            yield from _parsed_again(spot, start, holder, words)
+
+
+def _hiding_places(inquiry: Inquiry) -> Iterator[tuple[Spot, int, "_Holder"]]:
     spots = [spot for spot in inquiry.spots if not (spot.segment.is_leaf or spot.segment.name == ".")]
     for spot in spots[: 1 if inquiry.dead_step is None else None] if inquiry.share < 1 else ():
         for holder in _HOLDERS if not (spot.path.is_grouped or Step("html") in spot.context) else ():
             if inquiry.lxml.hits((Step("xpath", holder.path),)):
-                for start in dict.fromkeys((spot.at, 0)):
-                    yield from _parsed_again(spot, start, holder)
+                yield from ((spot, start, holder) for start in dict.fromkeys((spot.at, 0)))
 
 
 class _Holder(NamedTuple):
@@ -165,22 +181,29 @@ class _Holder(NamedTuple):
     name: str
 
 
-def _parsed_again(spot: Spot, start: int, holder: _Holder) -> Iterator[Lead]:
-    """Yield a lead in which the segments from `start` on are looked for in the holder's text."""
+def _parsed_again(spot: Spot, start: int, holder: _Holder, words: Sequence[str] = ()) -> Iterator[Lead]:
+    """Yield a lead in which the segments from `start` on are looked for in the holder's text.
+
+    With `words`, it is enough that the text has those and an element of the spot's name.
+    """
     inquiry, path = spot.inquiry, spot.path
     outer = (path.prefix(start),) if start else ()
     inner = path.tail(start + (path.segments[start].name == "."))
-    probe = inner.prefix(spot.at + 1 - (len(path.segments) - len(inner.segments)))
+    at = spot.at - (len(path.segments) - len(inner.segments))
+    loose = inner.splice(at, at + 1, inner.segments[at]._replace(conditions=())) if words else inner
+    probe = loose.prefix(at + 1)
     texts = "." * bool(spot.context or outer) + holder.path
     hits = inquiry.lxml.hits((*spot.context, *outer, Step("xpath", texts), Step("html"), probe))
-    if hits and (markup := hits[0].parent) and (text := markup.parent):
+    holding = dict.fromkeys(hit.parent.parent for hit in hits if hit.parent and hit.parent.parent)
+    for text in islice((text for text in holding if all(word in text.value.casefold() for word in words)), 1):
         message = (
             f"The markup with {spot.segment.body} is inside {holder.name}, where it is only text to a "
             "selector. A script may put it into the page. Take the text and parse it again."
         )
         causes = (inquiry.cause(holder.kind, message, owner(text)),)
         steps = (*outer, Step("xpath", f". | {texts}" if inquiry.share else texts), Step("html"), inner.step)
-        yield Lead(inquiry.attempt.swapping(spot.index, *steps), f"Parse the markup in {holder.name}", causes)
+        attempt = inquiry.attempt.swapping(spot.index, *steps)
+        yield Lead(attempt, f"Parse the markup in {holder.name}", causes, is_sure=bool(words))
 
 
 _HOLDERS = (

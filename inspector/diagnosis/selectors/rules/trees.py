@@ -1,11 +1,13 @@
-"""The rule for a query on which the trees disagree: make lxml find what the browser finds."""
+"""The rules for a query on which the trees disagree: make lxml find what the browser finds."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
-from inspector.diagnosis.selectors.blame import blame, disagree, pairing, reach
+from inspector.diagnosis.selectors.bare_texts import selectors_for_texts, text_nodes, texts_in_lxml
+from inspector.diagnosis.selectors.blame import blame, disagree, lxml_only_notes, pairing, reach
 from inspector.diagnosis.selectors.deriving import selectors_for
 from inspector.diagnosis.selectors.inquiry import Inquiry, Lead
 from inspector.diagnosis.selectors.paths import (
@@ -20,6 +22,7 @@ from inspector.diagnosis.selectors.paths import (
 )
 from inspector.extraction.query import MARKUP_KINDS, Query, Step
 from inspector.extraction.step_errors import LANGUAGES
+from inspector.parsing.tree import Tree
 from inspector.spans import NOWHERE
 
 _Rewrite = tuple[str, Query]
@@ -41,6 +44,7 @@ def tree_difference(inquiry: Inquiry) -> Iterator[Lead]:
         return
     kinds = {cause.kind for cause in causes}
     first = next(index for index in range(len(goal)) if disagree(inquiry, goal[: index + 1]))
+    leads = []
     for summary, steps in islice(_faithful(inquiry, kinds, goal[: first + 1], goal[:first]), _ALTERNATIVES):
         parts: list[Query] = [*((step,) for step in goal[:first]), steps]
         for index in range(len(parts), len(goal)):
@@ -51,7 +55,21 @@ def tree_difference(inquiry: Inquiry) -> Iterator[Lead]:
         attempt = inquiry.attempt
         for index in reversed(range(len(parts))):
             attempt = attempt.swapping(index, *parts[index])
-        yield Lead(attempt, summary, causes, is_sure=is_astray)
+        leads.append(Lead(attempt, summary, causes, is_sure=is_astray))
+    # One that works in both trees can be checked in DevTools.
+    yield from sorted(leads, key=lambda lead: len(leads) > 1 and disagree(inquiry, lead.attempt.steps))
+
+
+def only_in_lxml(inquiry: Inquiry) -> Iterator[Lead]:
+    """For a query that works for a scraper and not in DevTools, where a small change suits both."""
+    steps = inquiry.steps
+    if inquiry.is_rewritten or not (notes := lxml_only_notes(inquiry)):
+        return
+    index = next(index for index in range(len(steps)) if disagree(inquiry, steps[: index + 1]))
+    for at in _near_divergence(inquiry, steps[: index + 1])[:1] if inquiry.paths(index) else ():
+        attempt = inquiry.attempt.swapping(index, each_path(steps[index], partial(_deeper, at=at)))
+        if inquiry.about(attempt).texts == inquiry.texts and not disagree(inquiry, attempt.steps):
+            yield Lead(attempt, "Look at any depth, which works in DevTools too", notes)
 
 
 def _later_step(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Query:
@@ -81,6 +99,25 @@ def _faithful(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -
         # A new selector is a sturdy alternative to a long path. For many hits it is slow, and seldom better.
         if seen and wanted.total() > 1:
             return
+    if not seen:
+        yield from islice(_moved_texts(inquiry, kinds, query, context), 1)
+
+
+def _moved_texts(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Iterator[_Rewrite]:
+    """Yield selectors for the very texts that the browser finds, which lxml has in other elements."""
+    theirs = text_nodes(inquiry.browser, query)
+    ours = texts_in_lxml(pairing(inquiry.page), theirs)
+    if _letters(inquiry.lxml.tree, ours) != _letters(inquiry.browser.tree, theirs):
+        return
+    path = without_implied(split(query[-1])[0]) if "implied-tbody" in kinds else split(query[-1])[0]
+    near = path.prefix(path.trunk) if path.trunk else Step("xpath", ".")
+    for steps in selectors_for_texts(inquiry.lxml, context, ours, near):
+        yield "Take the browser's text from where lxml has it", steps
+
+
+def _letters(tree: Tree, texts: list[int]) -> Counter[str]:
+    """One parser may join texts that the other leaves apart, or in another order."""
+    return Counter("".join(word for node in set(texts) for word in tree.texts[node].split()))
 
 
 def _edited(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> Iterator[_Rewrite]:
@@ -89,6 +126,11 @@ def _edited(inquiry: Inquiry, kinds: set[str], query: Query, context: Query) -> 
         if kind in kinds and (step := each_path(edited, edit)) != edited:
             edited = step
             summaries.append(summary)
+    if "implied-tbody" in kinds and summaries:
+        passing = each_path(query[-1], partial(without_implied, at_any_depth=True))
+        for kind in (kind for kind in _EDITS if kind in kinds):
+            passing = each_path(passing, _EDITS[kind][1])
+        yield "; ".join(summaries), (passing,)
     yield "; ".join(summaries), (edited,)
     if "second-root" in kinds and edited.kind == "css" and not context:
         yield "Start from every root", (Step("xpath", "/*"), edited)
@@ -119,8 +161,8 @@ def _derived(inquiry: Inquiry, query: Query, context: Query) -> Iterator[_Rewrit
             yield f"Select the browser's hits anew, with {LANGUAGES[step.kind].split()[0]}", (*start, ending)
 
 
-def without_implied(path: Path) -> Path:
-    """Leave out the table parts that a browser adds."""
+def without_implied(path: Path, at_any_depth: bool = False) -> Path:
+    """Leave out the table parts that a browser adds. With `at_any_depth`, the path suits a browser too."""
     for at, segment in reversed(list(enumerate(path.segments))):
         if segment.tag.lower() not in _IMPLIED or segment.is_leaf:
             continue
@@ -128,6 +170,7 @@ def without_implied(path: Path) -> Path:
         is_child = at > 0 and segment.joint.strip() in (">", "/")
         if rest and not rest[0].is_leaf and rest[0].name != GROUP_END and "::" not in rest[0].name:
             path = path.splice(at, at + 2, rest[0] if is_child else rest[0]._replace(joint=segment.joint))
+            path = path.loosened(at) if at_any_depth and is_child else path
         else:
             path = path.splice(at, at + 1, *() if is_child else (Segment(segment.joint, "table"),))
     return path
