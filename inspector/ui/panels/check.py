@@ -1,6 +1,6 @@
 """The Check panel: a matrix of pages by fields, with the pages that stand out first."""
 
-from inspector.extraction.page_reports import PageReport, Ranked
+from inspector.extraction.page_reports import PageReport, Ranked, fill_percentage
 from inspector.ui.labels import counted, one_line
 from inspector.ui.state.draft import Part
 from inspector.ui.state.workbench import Workbench
@@ -105,5 +105,5 @@ def _count_cell(report: PageReport, component: str, field: str | None) -> Cell:
         return plain("–", "dim", to_right=True)
     tip = f"{count.filled:,} filled, {count.missing:,} missing, {count.unreadable:,} unreadable"
     ground = "problem" if count.is_fault else "match" if count.filled < count.records else None
-    rate = "⚠ " * count.is_fault + f"{100 * count.filled // count.records}%"
+    rate = "⚠ " * count.is_fault + f"{fill_percentage(count.filled, count.records)}%"
     return Cell([Piece(rate, "error" if count.is_fault else "text")], tip, ground, to_right=True)

@@ -8,6 +8,7 @@ from itertools import compress
 from PySide6.QtGui import QPaintEvent
 
 from inspector.extraction.filtering import Verdicts
+from inspector.extraction.page_reports import fill_percentage
 from inspector.extraction.sorting import sorted_rows
 from inspector.extraction.table import Column
 from inspector.extraction.table import Table as Records
@@ -113,11 +114,10 @@ class RecordGrid(Table):
 
 
 def _header(name: str, column: Column, count: int) -> str:
-    """Return a field's name over its fill rate, which is 100% only if it is complete and 0% only if empty."""
-    rate = max(column.filled > 0, 100 * column.filled // count) if count else 0
+    """Return a field's name over its fill rate."""
     warnings = f" · {column.unreadable:,} unreadable" * bool(column.unreadable)
     warnings += f" · {column.several:,} with several hits" * bool(column.several)
-    return f"{name}\n{rate:d}%{warnings}"
+    return f"{name}\n{fill_percentage(column.filled, count)}%{warnings}"
 
 
 def _width(header: str, column: Column, count: int) -> int:
