@@ -1,7 +1,6 @@
 """Follows the tutorial. What is clicked, typed and expected is read from its page, step by step."""
 
 import csv
-import doctest
 import re
 
 import parsel
@@ -13,6 +12,7 @@ from scrapy.http import HtmlResponse
 
 from inspector import Recipe
 from inspector.ui.resources import RESOURCES, SAMPLE_PAGE
+from tests.examples import assert_examples_hold
 from tests.ui.driver import LEFT, cells, current
 
 TUTORIAL = (RESOURCES / "docs" / "tutorial.md").read_text("utf-8")
@@ -205,7 +205,4 @@ def test_the_steps_lead_where_the_page_says(app, answer_dialog):
 
 
 def test_the_scrapers_lines_give_what_the_page_says():
-    names = {"response": parsel.Selector(SAMPLE_PAGE.read_text("utf-8"))}
-    examples = doctest.DocTestParser().get_doctest(TUTORIAL.replace("```", ""), names, "tutorial", None, 0)
-    failed, attempted = doctest.DocTestRunner().run(examples)
-    assert attempted and not failed
+    assert_examples_hold(TUTORIAL, response=parsel.Selector(SAMPLE_PAGE.read_text("utf-8")))
