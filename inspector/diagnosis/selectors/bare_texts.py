@@ -7,7 +7,7 @@ from itertools import islice
 from inspector.diagnosis.pairing import Pairing
 from inspector.diagnosis.selectors.counting import Side
 from inspector.diagnosis.selectors.deriving import among, selectors_for
-from inspector.diagnosis.selectors.paths import Path, Segment, extended, leaf
+from inspector.diagnosis.selectors.paths import Path, Segment, extended, leaf, split
 from inspector.extraction.query import Query, Step
 from inspector.extraction.running import Hit
 from inspector.extraction.suggestions import this_one
@@ -17,6 +17,7 @@ from inspector.spans import NOWHERE
 _NEXT_TEXT = "following-sibling::text()[1]"
 _MOST_BRANCHES = 6
 _ANCHORS = 2
+_MOST_UNITED = 1000  # libxml2 needs the square of their number for a union of texts.
 
 
 def text_nodes(side: Side, query: Query) -> list[int]:
@@ -64,6 +65,7 @@ def _proposals(side: Side, context: Query, nodes: Sequence[int], near: Step | No
         yield near, Step("xpath", f"text() | {_NEXT_TEXT}")
     parents = [page.element_of(tree.parents[node]) for node in nodes if tree.parents[node] != NOWHERE]
     holders = list(islice(selectors_for(side, context, parents), _ANCHORS))
+    holders = [step for step in holders if len(nodes) <= _MOST_UNITED or len(split(step)) == 1]
     yield from (extended(step, Path(step.kind, (leaf(step.kind),)), 0) for step in holders)
     if NOWHERE not in before:
         anchors = selectors_for(side, context, [page.element_of(node) for node in before])

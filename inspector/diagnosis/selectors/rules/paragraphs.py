@@ -22,7 +22,7 @@ from inspector.parsing.tree import ELEMENT, TEXT, Tree
 
 _BLOCKS = HEADINGS | names("address blockquote center dir div dl fieldset form hr menu ol p pre table ul")
 _END_TAG = re.compile(r"</p[\s>]", re.IGNORECASE)
-_MOST_SIBLINGS = 100  # libxml2 needs the square of their number to merge what follows each.
+_MOST_SIBLINGS = 100  # libxml2 needs the square of their number for `+`, and for any position but 1.
 
 
 def _spilled(tree: Tree, paragraph: int, needs_end_tag: bool) -> list[int]:
@@ -144,13 +144,15 @@ def _from_the_paragraph(spot: Spot, path: Path, ended: dict[Any, list[int]]) -> 
     head = (path.prefix(at),) if at else ()
     if segment.is_leaf:
         own = f".{leaf('xpath', deep=segment.joint in (' ', '//'))}"
-        options = [f"{blocks}//text()", f"{own} | {blocks}//text()"]
+        after = f"{blocks}/following-sibling::node()[1][self::text()]"
+        options = [f"{blocks}//text()", f"{own} | {blocks}//text()", f"{own} | {blocks}//text() | {after}"]
         if not is_crowded:
             nodes = f"following-sibling::node()[position() <= {max(map(len, ended.values()))}]"
             options += [f"{own} | {nodes}/{axis}::text()" for axis in ("descendant-or-self", "self")]
         yield from ((*head, Step("xpath", option)) for option in options)
     elif spot.is_css:
-        for way in ((segment._replace(joint=" + "),), (Segment(" + ", "*"), segment)) if at else ():
+        ways = (segment._replace(joint=" + "),), (Segment(" + ", "*"), segment)
+        for way in ways if at and not is_crowded else ():
             yield (path.splice(at, at + 1, *way).step,)
         yield *head, Step("xpath", blocks), path.tail(at).step
     else:

@@ -155,9 +155,10 @@ def _derived(inquiry: Inquiry, query: Query, context: Query) -> Iterator[_Rewrit
     nodes = (browser.node(element) for trunk in trunks for element in browser.elements(trunk))
     elements = [inquiry.page.element_of(twins[n]) for n in nodes if n is not None and twins[n] != NOWHERE]
     path = paths[0] if len(paths) == 1 else Path(paths[0].kind, paths[0].segments)
+    edits = (_through_voids, _all_text) if inquiry.lxml.tree.elements(*_KEPT_OPEN) else (_all_text,)
     for step in islice(selectors_for(inquiry.lxml, context, elements), _ALTERNATIVES):
         *start, last = extended(step, lower_case(path), path.trunk)
-        for ending in (last, each_path(last, _through_voids), each_path(last, _all_text)):
+        for ending in (last, *(each_path(last, edit) for edit in edits)):
             yield f"Select the browser's hits anew, with {LANGUAGES[step.kind].split()[0]}", (*start, ending)
 
 
