@@ -20,13 +20,20 @@ def main() -> int:
         return _run_command(sys.argv[1], sys.argv[2:])
     if message := _mistyped_command(sys.argv[1:]):
         return refuse(InspectorError(message))
-    options = _window_arguments().parse_args()
-    from inspector.ui.launch import open_window
-
     try:
-        return open_window(options)
+        return _open_window(_window_arguments().parse_args())
     except InspectorError as error:
         return refuse(error)
+
+
+def _open_window(options: argparse.Namespace) -> int:
+    gc.disable()  # Until the window is built: imports make many objects, and hardly any garbage.
+    from inspector.worker.link import Link
+
+    link = Link()  # The worker imports its libraries while this process imports Qt.
+    from inspector.ui.launch import open_window
+
+    return open_window(options, link)
 
 
 def _run_command(name: str, arguments: list[str]) -> int:

@@ -1,5 +1,6 @@
 """Starts the application with what the command line names."""
 
+import gc
 import os
 import signal
 import sys
@@ -19,11 +20,12 @@ from inspector.ui.state.opener import Origin
 from inspector.ui.theme import icon
 from inspector.ui.window import Window
 from inspector.worker.desk import PageBytes
+from inspector.worker.link import Link
 
 _FRAME = 30  # About the pixels that a title bar adds.
 
 
-def open_window(options: Namespace) -> int:
+def open_window(options: Namespace, link: Link) -> int:
     """Run until the window is closed, or its screenshot is saved. Return the exit status."""
     if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         if not options.screenshot:
@@ -39,7 +41,7 @@ def open_window(options: Namespace) -> int:
     path = Path(
         QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppConfigLocation), "settings.json"
     )
-    window = Window(load_settings(path), None if options.screenshot else path)
+    window = Window(load_settings(path), None if options.screenshot else path, link)
     application.setWindowIcon(icon("scrape-inspector"))
     failures: list[BaseException] = []
 
@@ -67,6 +69,8 @@ def open_window(options: Namespace) -> int:
         when_settled = QTimer(window, interval=20)
         when_settled.timeout.connect(lambda: window.is_settled and application.exit())
         when_settled.start()
+    gc.freeze()  # All so far is kept for good, so no later collection need visit it.
+    gc.enable()
     application.exec()
     sys.excepthook = sys.__excepthook__
     is_saved = not options.screenshot or bool(failures) or window.grab().save(options.screenshot, "PNG")

@@ -26,6 +26,7 @@ from inspector.ui.theme import apply_scheme, apply_zoom
 from inspector.ui.timers import after_pause
 from inspector.ui.toolbar import Toolbar
 from inspector.ui.widgets.layouts import column
+from inspector.worker.link import Link
 
 _SIZE = QSize(1366, 768)
 _MOST_TAB_STOPS = 200
@@ -33,9 +34,11 @@ _SAVE_DELAY = 400  # Milliseconds: the most typing that a crash can lose.
 
 
 class Window(QMainWindow):
-    """Without `settings_path`, nothing is stored."""
+    """Without `settings_path`, nothing is stored. `link` is a worker that was started ahead."""
 
-    def __init__(self, settings: Settings, settings_path: Path | None = None) -> None:
+    def __init__(
+        self, settings: Settings, settings_path: Path | None = None, link: Link | None = None
+    ) -> None:
         super().__init__()
         apply_scheme(settings.appearance)
         apply_zoom(settings.zoom)
@@ -46,7 +49,7 @@ class Window(QMainWindow):
         self._saving = after_pause(self, _SAVE_DELAY, self._save)
         self._save_has_failed = False
         self.manual: Manual | None = None
-        self.bench = bench = Workbench(self, settings)
+        self.bench = bench = Workbench(self, settings, link)
         bench.draft.restore()
         self.notices = Notices(bench)
         self.files = FileDialogs(self, bench, self.notices.errors)

@@ -64,11 +64,12 @@ class Client:
     def pid(self) -> int | None:
         return self._link.pid if self._link else None
 
-    def start(self) -> Link:
-        """Have a process ready."""
+    def start(self, link: Link | None = None) -> Link:
+        """Have a process ready. If one is needed and `link` is given, it is that one."""
         if self._link is None or not self._link.is_alive:
             self._end_process()
-            self._link, self._page_is_sent = Link(self._post), False
+            self._link, self._page_is_sent = link or Link(), False
+            self._link.receive = self._post
         return self._link
 
     def use_page(self, page: PageBytes) -> None:

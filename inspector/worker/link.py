@@ -15,7 +15,7 @@ from inspector.worker.process import Order, Reply, serve
 class Link:
     """Calls `receive` with each reply, on a thread of its own. Once `is_alive` is false it is of no use."""
 
-    def __init__(self, receive: "Callable[[Link, Reply, object], None]") -> None:
+    def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
         self._process = context.Process(target=serve, args=(theirs,), name="scrape-inspector-worker")
@@ -23,7 +23,7 @@ class Link:
         theirs.close()
         atexit.register(self.kill)  # Or Python waits for it. A daemon process could not start a pool.
         self.pid = self._process.pid
-        self._receive = receive
+        self.receive: Callable[[Link, Reply, object], None] = lambda *_: None
         self._orders: SimpleQueue[Order | None] = SimpleQueue()
         self._ended = False
         self._thread = threading.Thread(target=self._talk, daemon=True)
@@ -64,11 +64,11 @@ class Link:
             if not self._connection.poll(order.seconds):
                 raise TimeoutError
             reply, content = pickle.load(_Yielding(self._connection.recv_bytes()))
-            self._receive(self, reply, content)
+            self.receive(self, reply, content)
 
     def _give_up(self, message: str) -> None:
         self.kill()
-        self._receive(self, Reply.REFUSED, WorkerLost(message))
+        self.receive(self, Reply.REFUSED, WorkerLost(message))
 
 
 class WorkerLost(InspectorError):

@@ -8,6 +8,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,6 +20,15 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 _GRACE_SECONDS = 5
+_NEEDED_BY_EVERY_PAGE = (
+    "inspector.parsing.events",
+    "inspector.parsing.lxml_tree",
+    "inspector.sfl.parser",
+    "inspector.extraction.running",
+    "inspector.worker.opening",
+    "inspector.worker.viewing",
+    "inspector.worker.filtering",
+)
 
 
 class Order(NamedTuple):
@@ -44,6 +54,8 @@ def serve(connection: "Connection") -> None:
     end_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is the window's to handle.
     gc.set_threshold(200_000)  # Parsing makes few cycles, and frequent collections double its time.
+    for module in _NEEDED_BY_EVERY_PAGE:  # Now, while the window is still being built.
+        import_module(module)
     desk = Desk(lambda news: connection.send((Reply.PROGRESS, news)))
     with Path(os.devnull).open("w") as nowhere, suppress(EOFError, OSError):
         while True:

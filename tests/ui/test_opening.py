@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 from inspector.loading.response import Response
 from inspector.worker.desk import Desk, PageBytes
 from inspector.worker.viewing import sample_letters
+from tests.loading.samples import message, warc_record
 from tests.server import serving
 from tests.ui.driver import LEFT, cells, current
 
@@ -170,3 +171,12 @@ def test_one_letter_stands_for_each_writing_system_whose_font_is_loaded_ahead():
     desk.lay_out(PageBytes(Response("<p>tea, чай, τσάι, 茶葉 → 1 €".encode()), "utf-8"))
     systems = sorted(unicodedata.name(letter).split()[0] for letter in sample_letters(desk))
     assert systems == ["CJK", "CYRILLIC", "GREEK"]
+
+
+def test_the_lost_end_of_a_capture_says_what_is_missing_when_it_is_clicked(app):
+    record = warc_record("http://tea.example/", message(b"<li><b class=name>tea</b>"))
+    app.go(app.write(2 * record + record[:40], "cut.warc"))
+    app.go(app.write(RECIPE, "shop.toml"))
+    app.click(app.docks.pages.check)
+    app.click_cell(app.docks.check.matrix, 0)
+    assert "cut off" in app.error

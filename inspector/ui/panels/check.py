@@ -1,5 +1,6 @@
 """The Check panel: a matrix of pages by fields, with the pages that stand out first."""
 
+from inspector.errors import InspectorError
 from inspector.extraction.page_reports import PageReport, Ranked, fill_percentage
 from inspector.ui.labels import counted, one_line
 from inspector.ui.state.draft import Part
@@ -20,6 +21,7 @@ class CheckPanel(Group):
         self._rows: list[Ranked] = []
         self._parts: list[Part] = []
         self._explained: Part | None = None
+        self._failure: str | None = None
         self.status = Note()
         self.again = button(
             "Check the same pages with the recipe as it is now", self._check_again, "reload", "Check again"
@@ -79,10 +81,14 @@ class CheckPanel(Group):
 
     def _on_cell(self, row: int, column: int) -> None:
         self._explained = self._parts[column - _FIRST] if column >= _FIRST else None
+        self._failure = self._rows[row].report.error
         self._checking.open_page(self._rows[row].report)
 
     def _explain(self) -> None:
-        """Once the cell's page is open, put its query into the Query panel."""
+        """Once the cell's page is open, put its query into the Query panel. If it is lost, say why."""
+        failure, self._failure = self._failure, None
+        if failure and self._bench.opener.result.error:
+            self._bench.state.complained.emit(InspectorError(failure))
         part, self._explained = self._explained, None
         component = part and self._bench.draft.recipe.components.get(part[0])
         if (

@@ -12,12 +12,13 @@ from inspector.ui.state.opener import SCRATCH, Opener
 from inspector.ui.state.page_state import State
 from inspector.ui.state.querying import Querying
 from inspector.ui.state.tag_path import TagPath
+from inspector.worker.link import Link
 
 
 class Workbench:
-    def __init__(self, owner: QObject, settings: Settings) -> None:
+    def __init__(self, owner: QObject, settings: Settings, link: Link | None) -> None:
         self.state = state = State(owner, settings)
-        state.background.client.start()  # It imports its libraries while the window is being built.
+        state.background.client.start(link)
         self.opener = Opener(state)
         self.draft = Draft(state)
         state.opened.connect(self._on_opened)

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QScrollBar, QSt
 
 from inspector.ui.theme import colour
 
-TICKS = 200
+TICKS = 100
 """About how many ticks a scroll bar can tell apart."""
+_TICK = 3  # Pixels high.
 
 
 class TickBar(QScrollBar):
@@ -34,8 +35,8 @@ class TickBar(QScrollBar):
             QStyle.ComplexControl.CC_ScrollBar, option, QStyle.SubControl.SC_ScrollBarGroove, self
         )
         with QPainter(self) as painter:
-            for y in {groove.top() + int(fraction * (groove.height() - 2)) for fraction in self._known}:
-                painter.fillRect(self.width() // 2, y, self.width() // 2 - 1, 2, colour("match_line"))
+            for y in {groove.top() + int(fraction * (groove.height() - _TICK)) for fraction in self._known}:
+                painter.fillRect(self.width() // 2, y, self.width() // 2 - 1, _TICK, colour("match_line"))
 
 
 def paint_placeholder(view: QAbstractScrollArea, text: str) -> None:
