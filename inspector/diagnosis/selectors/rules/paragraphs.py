@@ -144,7 +144,7 @@ def _from_the_paragraph(spot: Spot, path: Path, ended: dict[Any, list[int]]) -> 
     head = (path.prefix(at),) if at else ()
     if segment.is_leaf:
         own = f".{leaf('xpath', deep=segment.joint in (' ', '//'))}"
-        after = f"{blocks}/following-sibling::node()[1][self::text()]"
+        after = f"{blocks}/following-sibling::text()[1]"
         options = [f"{blocks}//text()", f"{own} | {blocks}//text()", f"{own} | {blocks}//text() | {after}"]
         if not is_crowded:
             nodes = f"following-sibling::node()[position() <= {max(map(len, ended.values()))}]"
