@@ -1,11 +1,13 @@
 """What the program makes of a first argument that is no command."""
 
+import gc
 import sys
 
 import pytest
 
 from inspector.__main__ import main
 from inspector.ui import launch
+from inspector.worker import link
 
 
 @pytest.fixture
@@ -15,7 +17,9 @@ def start(monkeypatch, tmp_path, capsys):
         return main(), capsys.readouterr().err
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(launch, "open_window", lambda options: f"window on {options.source}")
+    monkeypatch.setattr(launch, "open_window", lambda options, _: f"window on {options.source}")
+    monkeypatch.setattr(link, "Link", object)
+    monkeypatch.setattr(gc, "disable", object)
     return run
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from cssselect import parse
+from cssselect import SelectorError, parse
 
 from inspector.diagnosis.selectors.inquiry import Inquiry, Spot
 from inspector.diagnosis.selectors.paths import unquoted
@@ -67,7 +67,10 @@ def mentions(*spots: Spot) -> Iterator[Mention]:
 def _in_css(spot: Spot, condition: str) -> Mention | None:
     if condition[0] == ":":
         return None
-    test: Any = parse(condition)[0].parsed_tree
+    try:
+        test: Any = parse(condition)[0].parsed_tree
+    except SelectorError:  # On a JSON response, even an invalid selector is read for its names.
+        return None
     if condition[0] == ".":
         return Mention(spot, condition, "class", test.class_name)
     if condition[0] == "#":

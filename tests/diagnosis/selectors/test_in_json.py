@@ -69,3 +69,7 @@ def test_values_as_a_script_shows_them(script, selector, right):
 def test_a_number_that_only_a_script_can_format_is_offered_as_it_is():
     fixes = explained('<b>loading</b><script>{"p":1299}</script>', "b::text", expect=["$1,299.00"]).fixes
     assert fixes[0].values == [1299]
+
+
+def test_a_jmespath_that_was_given_as_css_leads_to_the_json():
+    assert explained(DATA, "groups[].items[].cost").fixes[0].values == ["1.50", "2", "7"]
