@@ -1,31 +1,43 @@
-"""Loads the fonts for a page's writing systems ahead of time, one in each turn of the event loop.
+"""Loads the fonts for a page's writing systems ahead of time, a few at once.
 
 Qt searches all fonts when it first meets a system that none covers. A list of languages has many such in
 one view, and scrolling to it would freeze the window.
 """
 
-from collections.abc import Iterator
+from itertools import product
+from time import monotonic
 
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFont, QFontMetrics
 from PySide6.QtWidgets import QApplication
 
 from inspector.ui.state.background import Result
 from inspector.ui.state.page_state import State
 from inspector.ui.theme import code_font
-from inspector.ui.timers import Slices
+from inspector.ui.timers import after_pause
 from inspector.worker import viewing
 
+_PAUSE = 15  # Milliseconds between two searches, in which the window answers the user.
 
-class FontLoader(Slices):
+
+class FontLoader:
     def __init__(self, state: State) -> None:
-        super().__init__(state)
+        self.pause = after_pause(state, _PAUSE, self._load_some)
+        self._wanted: list[tuple[QFont, str]] = []
         self._letters = Result[str](state.background, "Listing the letters", patient=True)
-        self._letters.changed.connect(lambda: self.run(_load(self._letters.value or "")))
+        self._letters.changed.connect(self._on_letters)
         state.opened.connect(lambda: self._letters.ask(viewing.sample_letters))
 
+    def _on_letters(self) -> None:
+        fonts = QApplication.font(), code_font().resolve(QApplication.font())
+        self._wanted = list(product(fonts, self._letters.value or ""))
+        if self._wanted:
+            self.pause.start()
 
-def _load(letters: str) -> Iterator[None]:
-    for font in (QApplication.font(), code_font().resolve(QApplication.font())):
-        for letter in letters:
-            yield
+    def _load_some(self) -> None:
+        """Go on until a letter takes a search. Most take no time."""
+        end = monotonic() + 0.002
+        while self._wanted and monotonic() < end:
+            font, letter = self._wanted.pop()
             QFontMetrics(font).horizontalAdvance(letter)
+        if self._wanted:
+            self.pause.start()

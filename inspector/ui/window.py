@@ -80,7 +80,7 @@ class Window(QMainWindow):
         """Whether everything that was asked for is shown."""
         is_filling = self.panes.source.view.is_filling or self.panes.text.view.is_filling
         is_typing = self.docks.scratch.pause.isActive() or self.docks.find_value.pause.isActive()
-        return self.bench.is_idle and not (is_filling or is_typing or self._fonts.isActive())
+        return self.bench.is_idle and not (is_filling or is_typing or self._fonts.pause.isActive())
 
     def open_manual(self, name: str) -> None:
         self.manual = self.manual or Manual(self.size() * 0.85)

@@ -1,5 +1,6 @@
 """Works the real window as a user does, with mouse and key events, and times what the user waits for."""
 
+import gc
 import time
 from contextlib import contextmanager
 from itertools import pairwise
@@ -22,6 +23,7 @@ def user_at_window():
     application = QApplication(["benchmark"])
     application.setStyle("Fusion")
     user = User(Window(Settings()))
+    gc.freeze()  # As the program does once its window is built.
     try:
         user.window.show()
         QTest.qWaitForWindowExposed(user.window)

@@ -16,10 +16,12 @@ if not (os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY")):
 
 
 def opening(inputs):
+    """Chromium needs many minutes for the page in one line, so it is given the one with line ends."""
     blank = inputs.write("blank.html", "\n")
     for size, path in inputs.sizes.items():
+        theirs = inputs.tenfold if path == inputs.one_line else path
         rounds = [
-            (*in_own_process(scenes.opening, path), view_source_time(path, blank)) for _ in range(_RUNS)
+            (*in_own_process(scenes.opening, path), view_source_time(theirs, blank)) for _ in range(_RUNS)
         ]
         readable, filled, chromium = medians(rounds)
         yield Figure(f"Open to four filled panes, {size}", filled, 1 / 3, "Chromium", chromium)
