@@ -10,7 +10,8 @@ from inspector.diagnosis.findings import Difference, Finding
 from inspector.diagnosis.pairing import Pairing
 from inspector.diagnosis.selectors.bare_texts import text_node
 from inspector.diagnosis.selectors.counting import Side
-from inspector.diagnosis.selectors.inquiry import Inquiry, Spot, finds, owner
+from inspector.diagnosis.selectors.hits import finds, owner
+from inspector.diagnosis.selectors.inquiry import Inquiry, Spot
 from inspector.extraction.query import Query
 from inspector.page import Page
 from inspector.spans import NOWHERE

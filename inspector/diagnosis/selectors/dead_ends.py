@@ -7,13 +7,14 @@ from dataclasses import replace
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.health import health
 from inspector.diagnosis.selectors.blame import blame, lxml_only_notes, reach
-from inspector.diagnosis.selectors.inquiry import Inquiry, Spot, quoted
+from inspector.diagnosis.selectors.inquiry import Inquiry, Spot
 from inspector.diagnosis.selectors.mentions import Mention, mentions
 from inspector.diagnosis.selectors.rules.elsewhere import places_of
 from inspector.diagnosis.selectors.rules.later_steps import later_step_cause
 from inspector.diagnosis.selectors.rules.paragraphs import ended_paragraph
 from inspector.diagnosis.selectors.rules.shown_text import shown_causes
 from inspector.diagnosis.selectors.rules.slips import invalid_cause
+from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.diagnosis.values import why_not_found
 from inspector.extraction.query import MARKUP_KINDS, Step
 from inspector.extraction.quoting import is_quotable, xpath_string

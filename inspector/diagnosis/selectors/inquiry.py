@@ -1,8 +1,5 @@
 """What a rule is given to look at, and what it hands back."""
 
-import html
-import json
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -12,16 +9,12 @@ from typing import Any, NamedTuple
 
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.counting import BrowserSide, Side, names_in
+from inspector.diagnosis.selectors.hits import finds, owner
 from inspector.diagnosis.selectors.paths import Path, Segment, separate, split
-from inspector.extraction.numbers import first_number
+from inspector.diagnosis.selectors.value_texts import as_text, stands_for
 from inspector.extraction.query import MARKUP_KINDS, Query, Step
-from inspector.extraction.running import Hit
 from inspector.extraction.step_errors import StepError
 from inspector.page import Page
-
-_NUMBER = re.compile(r"-?\d{1,20}(?:\.\d{1,20})?")
-_AMOUNT = re.compile(r"(?:\D{0,4}[^\w])?\d[\d\s.,'’]{0,24}(?:[^\w]\D{0,11})?")
-"""A number with a sign or a unit, which is no part of a word as in `X1`."""
 
 
 class Attempt(NamedTuple):
@@ -289,45 +282,3 @@ class Spot:
 
 
 Rule = Callable[[Inquiry], Iterator[Lead]]
-
-
-def finds(side: Side, query: Query) -> bool:
-    """Say whether a query gives more than blank text, or than what a function makes of no nodes."""
-    hits = side.hits(query)
-    paths = split(query[-1]) if hits and query[-1].kind == "xpath" else []
-    if paths and not any(side.hits((*query[:-1], path.prefix(len(path.segments)))) for path in paths):
-        return False
-    return not all(map(_is_blank, hits))
-
-
-def _is_blank(hit: Hit) -> bool:
-    value = hit.selector.root
-    return isinstance(value, str) and not value.strip() and not getattr(value, "is_attribute", False)
-
-
-def owner(hit: Hit) -> Any:
-    """Return the element that a hit is or belongs to; `None` for a computed value."""
-    value = hit.selector.root
-    if hit.element is not None or not hasattr(value, "getparent"):
-        return hit.element
-    return value.getparent().getparent() if value.is_tail else value.getparent()
-
-
-def stands_for(stored: str, shown: str) -> bool:
-    """Say whether a script may show what is `stored` as `shown`: decoded, or as a formatted number."""
-    stored, shown = stored.strip(), shown.strip()
-    if stored == shown or ("&" in stored and html.unescape(stored) == shown):
-        return True
-    return bool(_NUMBER.fullmatch(stored) and _AMOUNT.fullmatch(shown)) and any(
-        first_number(shown, mark) == float(stored) for mark in ".,"
-    )
-
-
-def as_text(value: Any) -> str:
-    """Return a value as a user would type it."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
-def quoted(text: str, width: int = 60) -> str:
-    """Return the start of a page's text for a message, with what is invisible spelt out."""
-    return repr(text[:width] + "…" * (len(text) > width))

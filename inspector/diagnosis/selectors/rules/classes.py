@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, quoted
+from inspector.diagnosis.selectors.inquiry import Inquiry, Lead
 from inspector.diagnosis.selectors.mentions import PLAIN_NAME, mentions
 from inspector.diagnosis.selectors.paths import Segment
+from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.extraction.query import Step
 from inspector.extraction.quoting import css_identifier
 

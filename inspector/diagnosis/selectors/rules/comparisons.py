@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, quoted
+from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot
 from inspector.diagnosis.selectors.paths import Segment
+from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.extraction.query import Step
 from inspector.extraction.quoting import css_string, is_quotable, xpath_string
 

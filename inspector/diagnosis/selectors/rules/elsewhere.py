@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from inspector.diagnosis.findings import Finding, Place
 from inspector.diagnosis.selectors.deriving import selectors_for
-from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, owner, quoted
+from inspector.diagnosis.selectors.hits import owner
+from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead
 from inspector.diagnosis.selectors.mentions import absent
 from inspector.diagnosis.selectors.paths import Path, extended, leaf
 from inspector.diagnosis.selectors.rules.names import absent_cause
+from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.diagnosis.values import find_value
 from inspector.errors import InspectorError
 from inspector.extraction.query import Query, Step

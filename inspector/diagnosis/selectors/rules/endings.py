@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, quoted
+from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead
 from inspector.diagnosis.selectors.paths import Path, Segment, each_path, leaf
 from inspector.diagnosis.selectors.resemblance import nearest
+from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.extraction.query import MARKUP_KINDS, Query, Step
 
 _TIDY = "Take all the text of each element, tidied"

@@ -8,10 +8,11 @@ from typing import Any
 from inspector.diagnosis.embedded_json import JsonSource, json_sources
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.deriving import selectors_for
-from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, Spot, as_text, quoted, stands_for
+from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, Spot
 from inspector.diagnosis.selectors.json_paths import Keys, fold, jmespath, leaves, projections
 from inspector.diagnosis.selectors.mentions import mentions
 from inspector.diagnosis.selectors.paths import Path, extended, leaf
+from inspector.diagnosis.selectors.value_texts import as_text, quoted, stands_for
 from inspector.extraction.query import Query, Step
 from inspector.extraction.quoting import xpath_name_test, xpath_string
 from inspector.spans import NOWHERE

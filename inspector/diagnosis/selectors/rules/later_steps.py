@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.json_text import parse
-from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, as_text, owner, quoted
+from inspector.diagnosis.selectors.hits import owner
+from inspector.diagnosis.selectors.inquiry import Inquiry, Lead
 from inspector.diagnosis.selectors.json_paths import leaves, projections
 from inspector.diagnosis.selectors.resemblance import nearest
+from inspector.diagnosis.selectors.value_texts import as_text, quoted
 from inspector.extraction.query import Step
 from inspector.extraction.step_errors import LANGUAGES
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from inspector.diagnosis.findings import Finding
-from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, quoted
+from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot
 from inspector.diagnosis.selectors.mentions import (
     PLAIN_NAME,
     Mention,
@@ -17,6 +17,7 @@ from inspector.diagnosis.selectors.mentions import (
     renamed,
 )
 from inspector.diagnosis.selectors.resemblance import heirs, lasting_part, longer, nearest
+from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.extraction.quoting import css_string, xpath_string
 
 _MOST_TAGS = 3

@@ -12,7 +12,8 @@ from parsel import Selector
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.bare_texts import selectors_for_texts
 from inspector.diagnosis.selectors.deriving import selectors_for
-from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, owner
+from inspector.diagnosis.selectors.hits import owner
+from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot
 from inspector.diagnosis.selectors.paths import Path, Segment, extended, leaf
 from inspector.extraction.query import Query, Step
 from inspector.extraction.running import Hit, run

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from inspector.diagnosis.findings import Finding
-from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, quoted
+from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead
 from inspector.diagnosis.selectors.rules.endings import Ending
+from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.extraction.query import Step
 from inspector.extraction.quoting import xpath_string
 from inspector.parsing.names import HEADINGS, names

@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot, owner
+from inspector.diagnosis.selectors.hits import owner
+from inspector.diagnosis.selectors.inquiry import Inquiry, Lead, Spot
 from inspector.diagnosis.selectors.mentions import mentions
 from inspector.diagnosis.selectors.paths import Path, Segment, each_path
 from inspector.diagnosis.selectors.rules.trees import lower_case, without_implied

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.json_text import parse
-from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, owner, quoted
+from inspector.diagnosis.selectors.hits import owner
+from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead
 from inspector.diagnosis.selectors.rules.comparisons import odd_spaces
 from inspector.diagnosis.selectors.rules.endings import Ending
+from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.extraction.query import Step
 from inspector.extraction.quoting import xpath_string
 

@@ -1,0 +1,30 @@
+"""Tells whether a query's hits amount to anything, and which element each belongs to."""
+
+from typing import Any
+
+from inspector.diagnosis.selectors.counting import Side
+from inspector.diagnosis.selectors.paths import split
+from inspector.extraction.query import Query
+from inspector.extraction.running import Hit
+
+
+def finds(side: Side, query: Query) -> bool:
+    """Say whether a query gives more than blank text, or than what a function makes of no nodes."""
+    hits = side.hits(query)
+    paths = split(query[-1]) if hits and query[-1].kind == "xpath" else []
+    if paths and not any(side.hits((*query[:-1], path.prefix(len(path.segments)))) for path in paths):
+        return False
+    return not all(map(_is_blank, hits))
+
+
+def _is_blank(hit: Hit) -> bool:
+    value = hit.selector.root
+    return isinstance(value, str) and not value.strip() and not getattr(value, "is_attribute", False)
+
+
+def owner(hit: Hit) -> Any:
+    """Return the element that a hit is or belongs to; `None` for a computed value."""
+    value = hit.selector.root
+    if hit.element is not None or not hasattr(value, "getparent"):
+        return hit.element
+    return value.getparent().getparent() if value.is_tail else value.getparent()
