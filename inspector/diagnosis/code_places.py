@@ -93,9 +93,13 @@ def _is_given_whole(page: Page, holder: Holder) -> bool:
 
 
 def _code_place(
-    page: Page, holder: Holder, span: Span, leaf: _Leaf | None, align: Callable[[Holder], Alignment | None]
+    page: Page,
+    holder: Holder,
+    span: Span,
+    leaf: _Leaf | None,
+    alignment_of: Callable[[Holder], Alignment | None],
 ) -> Place | None:
-    alignment = align(holder)
+    alignment = alignment_of(holder)
     in_source = alignment.to_source(*span) if alignment else None
     if leaf and (found := _from_json(*leaf, span)):
         return Place(leaf[0].where, in_source, *found)

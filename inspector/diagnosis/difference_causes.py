@@ -56,6 +56,11 @@ def name_of(side: Side, node: int) -> str:
     return short(side.tree.name(node))
 
 
+def tag_or_text(side: Side, node: int) -> str:
+    """Name the node that is the token responsible: "<div>", or "text"."""
+    return f"<{name}>" if (name := name_of(side, node)) else "text"
+
+
 def located(trees: Pairing, side: Side, node: int) -> str:
     """Name an element that is somewhere else than the token responsible: "the <div> at 12:5"."""
     if side.tree.open_ends[node] == NOWHERE:
@@ -88,7 +93,7 @@ def cloned_formatting(trees: Pairing, node: int) -> Cause:
 
 def out_of_table(trees: Pairing, node: int, span: Span | None) -> Cause:
     """`node` is the browser's node that was moved."""
-    what = f"<{name}>" if (name := name_of(trees.browser, node)) else "text"
+    what = tag_or_text(trees.browser, node)
     return Cause(
         "out-of-table",
         f"This {what} is in a table but in no cell, so a browser moves it in front of the table. lxml leaves "

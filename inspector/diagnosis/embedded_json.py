@@ -123,7 +123,7 @@ def _sort(page: Page) -> tuple[list[Holder], list[Holder], list[Holder]]:
     return code, attributes, comments
 
 
-def is_script(page: Page, holder: Holder) -> bool:
+def _is_script(page: Page, holder: Holder) -> bool:
     tree = page.tree()
     return tree.kinds[holder.node] == TEXT and tree.name(tree.parents[holder.node]) == "script"
 
@@ -136,7 +136,7 @@ def json_in(page: Page, holder: Holder) -> list[JsonSource]:
     disguise = REFERENCES if _ESCAPED_OPENING.match(text) else None
     if whole := _read(page, holder, Span(0, len(text)), disguise):
         return [whole]
-    if not is_script(page, holder):
+    if not _is_script(page, holder):
         return []
     found = [_read(page, holder, span, None) for span in json_text.bracketed(text)]
     found += [_read(page, holder, span, STRING_ESCAPES) for span in json_text.quoted(text)]

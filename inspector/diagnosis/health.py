@@ -78,7 +78,6 @@ def _notes(page: Page) -> list[Finding]:
     """Pass on what was noticed while the response was read."""
     if page.response is None:
         return []
-
     return [
         Finding("saved-dom" if note == SAVED_DOM else "transfer", note, None, "warning")
         for note in page.response.notes

@@ -32,6 +32,11 @@ def is_key(text: str, leaf: Span) -> bool:
     return bool(_COLON.match(text, leaf.end))
 
 
+def jmespath_key(key: str) -> str:
+    """Return an object's key as JMESPath: bare if it can be, and otherwise quoted."""
+    return key if _IDENTIFIER.fullmatch(key) else json.dumps(key, ensure_ascii=not key.isprintable())
+
+
 def bracketed(script: str) -> Iterator[Span]:
     """Yield the outermost stretches of a script that are balanced and made of JSON's tokens only.
 
@@ -113,8 +118,6 @@ def _jmespath(trail: _Trail | None) -> str:
         if isinstance(trail.step, int):
             steps.append(f"[{trail.step}]")
         else:
-            key = json.loads(trail.step)
-            is_plain = _IDENTIFIER.fullmatch(key)
-            steps.append("." + (key if is_plain else json.dumps(key, ensure_ascii=not key.isprintable())))
+            steps.append("." + jmespath_key(json.loads(trail.step)))
         trail = trail.outer
     return "".join(reversed(steps)).removeprefix(".")

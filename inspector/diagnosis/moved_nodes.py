@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from inspector.diagnosis import difference_causes as causes
-from inspector.diagnosis.difference_causes import Cause, located, name_of
+from inspector.diagnosis.difference_causes import Cause, located, tag_or_text
 from inspector.diagnosis.pairing import Pair, Pairing
 from inspector.parsing.names import SKELETON
 from inspector.spans import NOWHERE
@@ -19,10 +19,6 @@ def why_moved(trees: Pairing, pair: Pair, closings: Mapping[int, Cause]) -> Caus
         or _after_a_closing(trees, pair, closings)
         or _rearranged(trees, pair)
     )
-
-
-def _what(trees: Pairing, pair: Pair) -> str:
-    return f"<{name}>" if (name := name_of(trees.lxml, pair.lxml)) else "text"
 
 
 def _in_second_root(trees: Pairing, pair: Pair) -> Cause | None:
@@ -61,7 +57,7 @@ def _across_head_and_body(trees: Pairing, pair: Pair) -> Cause | None:
     theirs = trees.browser.tree.name(trees.browser.anchors[pair.browser])
     if ours == theirs or not {ours, theirs} <= SKELETON:
         return None
-    what = _what(trees, pair)
+    what = tag_or_text(trees.lxml, pair.lxml)
     if (ours, theirs) == ("head", "body"):
         message = (
             f"This {what} does not belong in the head, so a browser starts the body here. lxml stays in the "
@@ -88,7 +84,7 @@ def _rearranged(trees: Pairing, pair: Pair) -> Cause:
     ours, theirs = trees.lxml.anchors[pair.lxml], trees.browser.anchors[pair.browser]
     return Cause(
         "other-parent",
-        f"The tags around this {_what(trees, pair)} overlap. lxml puts it in "
+        f"The tags around this {tag_or_text(trees.lxml, pair.lxml)} overlap. lxml puts it in "
         f"{located(trees, trees.lxml, ours)} and a browser in {located(trees, trees.browser, theirs)}, so a "
         f"path from DevTools misses it.",
         pair.span,

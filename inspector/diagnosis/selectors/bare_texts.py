@@ -7,7 +7,7 @@ from itertools import islice
 from inspector.diagnosis.pairing import Pairing
 from inspector.diagnosis.selectors.counting import Side
 from inspector.diagnosis.selectors.deriving import among, selectors_for
-from inspector.diagnosis.selectors.paths import Path, Segment, extended, leaf, split
+from inspector.diagnosis.selectors.paths import Path, Segment, extended, split, with_leaf
 from inspector.extraction.query import Query, Step
 from inspector.extraction.running import Hit
 from inspector.extraction.suggestions import this_one
@@ -66,7 +66,7 @@ def _proposals(side: Side, context: Query, nodes: Sequence[int], near: Step | No
     parents = [page.element_of(tree.parents[node]) for node in nodes if tree.parents[node] != NOWHERE]
     holders = list(islice(selectors_for(side, context, parents), _ANCHORS))
     holders = [step for step in holders if len(nodes) <= _MOST_UNITED or len(split(step)) == 1]
-    yield from (extended(step, Path(step.kind, (leaf(step.kind),)), 0) for step in holders)
+    yield from map(with_leaf, holders)
     if NOWHERE not in before:
         anchors = selectors_for(side, context, [page.element_of(node) for node in before])
         yield from (_then(step, _NEXT_TEXT) for step in islice(anchors, _ANCHORS))

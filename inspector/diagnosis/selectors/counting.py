@@ -138,7 +138,7 @@ class BrowserSide(Side):
             return step
         spellings = self.spellings
         return Step(
-            "xpath", _XPATH_WORD.sub(lambda word: spellings.get(word[0], word[0]), css2xpath(step[1]))
+            "xpath", _XPATH_WORD.sub(lambda word: spellings.get(word[0], word[0]), css2xpath(step.argument))
         )
 
 

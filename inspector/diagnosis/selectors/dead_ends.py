@@ -72,7 +72,7 @@ def swallowed_text(inquiry: Inquiry) -> Iterator[Finding]:
 
 
 def trees_differ(inquiry: Inquiry) -> Iterator[Finding]:
-    """It is only worth a note if lxml finds what the browser does not."""
+    """Blame the trees. A query that works in lxml and finds nothing in a browser gets only notes."""
     end = reach(inquiry)
     theirs = inquiry.browser.marks(end)
     if end != inquiry.steps:
@@ -91,8 +91,7 @@ def shown_otherwise(inquiry: Inquiry) -> Iterator[Finding]:
 
 
 def value_missing(inquiry: Inquiry) -> Iterator[Finding]:
-    found = {text.strip() for text in inquiry.texts} if inquiry.expected else set()
-    missing = [value for value in inquiry.expected if value.strip() and value.strip() not in found]
+    missing = [value for value in inquiry.missing if value.strip()]
     for value in missing[:_MOST_MISSING]:
         if not places_of(inquiry.page, value):
             message = f"No selector can find {quoted(value)}. {why_not_found(inquiry.page, value)}"

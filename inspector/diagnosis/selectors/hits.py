@@ -12,7 +12,7 @@ def finds(side: Side, query: Query) -> bool:
     """Say whether a query gives more than blank text, or than what a function makes of no nodes."""
     hits = side.hits(query)
     paths = split(query[-1]) if hits and query[-1].kind == "xpath" else []
-    if paths and not any(side.hits((*query[:-1], path.prefix(len(path.segments)))) for path in paths):
+    if paths and not any(side.hits((*query[:-1], path.alone)) for path in paths):
         return False
     return not all(map(_is_blank, hits))
 

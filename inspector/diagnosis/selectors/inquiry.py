@@ -122,7 +122,7 @@ class Inquiry:
             self._death(index, path)
             for index in (unions if self.suspects_branches else ())
             for path in self.paths(index)
-            if not finds(self.lxml, (*self.steps[:index], path.prefix(len(path.segments))))
+            if not finds(self.lxml, (*self.steps[:index], path.alone))
         ]
 
     @property
@@ -147,10 +147,15 @@ class Inquiry:
         return split(self.steps[index]) if self.steps[index].kind in MARKUP_KINDS else []
 
     @cached_property
+    def missing(self) -> list[str]:
+        """The expected values that the query does not find, even padded."""
+        found = {text.strip() for text in self.texts} if self.expected else set()
+        return [value for value in self.expected if value.strip() not in found]
+
+    @cached_property
     def share(self) -> float:
         """The part of the expected values that the query finds."""
-        found = {text.strip() for text in self.texts} if self.expected else set()
-        return sum(value.strip() in found for value in self.expected) / (len(self.expected) or 1)
+        return (len(self.expected) - len(self.missing)) / (len(self.expected) or 1)
 
     @cached_property
     def fit(self) -> Fit:

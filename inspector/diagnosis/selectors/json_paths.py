@@ -1,15 +1,15 @@
 """Walks JSON, and writes the JMESPath for one value in it or for all values like it."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import combinations, islice
 from typing import Any
 
+from inspector.diagnosis.json_text import jmespath_key
+
 Keys = tuple[str | int, ...]
 """The way to a value."""
 
-_IDENTIFIER = re.compile(r"[a-zA-Z_][a-zA-Z0-9_]*")
 _DEEPEST = 60
 _MOST_PROJECTIONS = 8
 
@@ -35,10 +35,7 @@ def jmespath(keys: Keys, wild: tuple[int, ...] = ()) -> str:
         elif isinstance(key, int):
             steps.append(f"[{key}]")
         else:
-            steps.append(
-                "."
-                + (key if _IDENTIFIER.fullmatch(key) else json.dumps(key, ensure_ascii=not key.isprintable()))
-            )
+            steps.append("." + jmespath_key(key))
     return "".join(steps).removeprefix(".")
 
 

@@ -11,6 +11,8 @@ from inspector.diagnosis.selectors.paths import unquoted
 from inspector.extraction.quoting import css_identifier, css_string, xpath_string
 
 PLAIN_NAME = re.compile(r"[a-zA-Z_][a-zA-Z0-9_-]*")
+SIGNS = {"class": ".", "id": "#"}
+"""The attributes for which CSS has a short form."""
 
 _ATTRIBUTE_NAMES = {"css": re.compile(r"\[\s*([\w-]+)"), "xpath": re.compile(r"@([\w-]+)")}
 _XPATH_TEST = re.compile(
@@ -46,7 +48,7 @@ class Mention(NamedTuple):
             return (
                 f"[has-class({classes})]" if attribute == "class" else f"[@{attribute}={xpath_string(value)}]"
             )
-        if sign := {"class": ".", "id": "#"}.get(attribute):
+        if sign := SIGNS.get(attribute):
             return "".join(sign + css_identifier(name) for name in self.names)
         return f"[{attribute}={css_string(value)}]"
 

@@ -79,7 +79,12 @@ class Path:
     @property
     def step(self) -> Step:
         """The whole selector."""
-        return Step(self.kind, self.before + self.prefix(len(self.segments)).argument + self.after)
+        return Step(self.kind, self.before + self.alone.argument + self.after)
+
+    @property
+    def alone(self) -> Step:
+        """The segments as a selector of their own, without what stands around them."""
+        return self.prefix(len(self.segments))
 
     def prefix(self, length: int) -> Step:
         """Return the first `length` segments as a selector of their own."""
@@ -128,8 +133,7 @@ class Path:
 
     def rest(self, start: int) -> Step:
         """Return the segments from `start` on as a selector for each hit of those before."""
-        rest = self.splice(0, start, Segment("", "." if self.kind == "xpath" else ":scope"))
-        return rest.prefix(len(rest.segments))
+        return self.splice(0, start, Segment("", "." if self.kind == "xpath" else ":scope")).alone
 
 
 def unquoted(text: str, kind: str) -> str:
@@ -222,3 +226,8 @@ def extended(step: Step, path: Path, start: int) -> Query:
         if path.is_bare or len(heads) == 1:
             return (Step(step.kind, path.before + joined.argument + path.after),)
     return (step, path.rest(start)) if rest else (step,)
+
+
+def with_leaf(step: Step, attribute: str | None = None) -> Query:
+    """Return the steps that take an attribute, or else own text, of each hit of `step`."""
+    return extended(step, Path(step.kind, (leaf(step.kind, attribute),)), 0)

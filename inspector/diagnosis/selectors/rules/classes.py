@@ -4,13 +4,11 @@ import re
 from collections.abc import Iterator
 
 from inspector.diagnosis.selectors.inquiry import Inquiry, Lead
-from inspector.diagnosis.selectors.mentions import PLAIN_NAME, mentions
+from inspector.diagnosis.selectors.mentions import PLAIN_NAME, SIGNS, mentions
 from inspector.diagnosis.selectors.paths import Segment
 from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.extraction.query import Step
 from inspector.extraction.quoting import css_identifier
-
-_SIGNS = {"class": ".", "id": "#"}
 
 
 def class_equality(inquiry: Inquiry) -> Iterator[Lead]:
@@ -48,7 +46,7 @@ def unescaped_name(inquiry: Inquiry) -> Iterator[Lead]:
     if index is None or inquiry.steps[index].kind != "css":
         return
     text, causes = inquiry.steps[index].argument, []
-    for attribute, sign in _SIGNS.items():
+    for attribute, sign in SIGNS.items():
         names = [name for name in inquiry.lxml.names(attribute) if sign + name in text]
         for name in sorted(names, key=len, reverse=True):
             escaped = sign + css_identifier(name)
@@ -88,7 +86,7 @@ def class_as_tag(inquiry: Inquiry) -> Iterator[Lead]:
         joint, name, conditions = spot.segment
         if not (spot.is_css and PLAIN_NAME.fullmatch(name)) or inquiry.lxml.tree.elements(name.lower()):
             continue
-        for attribute, sign in _SIGNS.items():
+        for attribute, sign in SIGNS.items():
             if found := spot.elements(segment := Segment(joint, "", (sign + name, *conditions))):
                 message = f"No element is called {name}, but this one has that {attribute}."
                 cause = inquiry.cause("class-as-tag", message, found[0])

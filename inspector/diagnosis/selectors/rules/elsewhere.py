@@ -10,7 +10,7 @@ from inspector.diagnosis.selectors.deriving import selectors_for
 from inspector.diagnosis.selectors.hits import owner
 from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead
 from inspector.diagnosis.selectors.mentions import absent
-from inspector.diagnosis.selectors.paths import Path, extended, leaf
+from inspector.diagnosis.selectors.paths import with_leaf
 from inspector.diagnosis.selectors.rules.names import absent_cause
 from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.diagnosis.values import find_value
@@ -123,7 +123,7 @@ def _look(element: Any) -> tuple[Any, ...]:
 
 def _endings(step: Step, holder: _Holder) -> Iterator[Query]:
     if not holder.whole:
-        yield extended(step, Path(step.kind, (leaf(step.kind, holder.attribute),)), 0)
+        yield with_leaf(step, holder.attribute)
     if not holder.attribute:
         yield step, Step("xpath", "normalize-space()")
 

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead
 from inspector.diagnosis.selectors.paths import Path, Segment, each_path, leaf
 from inspector.diagnosis.selectors.resemblance import nearest
 from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.extraction.query import MARKUP_KINDS, Query, Step
 
-_TIDY = "Take all the text of each element, tidied"
+TRIM = Step("re", r"(?s)\S(?:.*\S)?")
+"""Takes the white space off both ends of each value."""
 
 
 class Ending(NamedTuple):
@@ -44,6 +46,9 @@ class Ending(NamedTuple):
         """Return the attempt that runs an XPath on each of the elements, in place of the ending."""
         return self.inquiry.attempt.swapping(self.step_index, *self.trunk, Step("xpath", path))
 
+    def tidied(self, causes: tuple[Finding, ...]) -> Lead:
+        return Lead(self.then("normalize-space()"), "Take all the text of each element, tidied", causes)
+
     def taking(self, attribute: str | None = None, deep: bool = False) -> Attempt:
         """Return the attempt with another ending."""
         if not self.trunk:
@@ -72,7 +77,7 @@ def own_text(inquiry: Inquiry) -> Iterator[Lead]:
     if not path.is_bare and not others and path.trunk:
         whole = path.splice(path.trunk, len(path.segments)).step
         yield Lead(inquiry.attempt.swapping(ending.step_index, whole), "Take all the text", causes)
-    yield Lead(ending.then("normalize-space()"), _TIDY, causes)
+    yield ending.tidied(causes)
     yield Lead(ending.taking(deep=True), "Take the descendants' text too, piece by piece", causes)
     yield Lead(ending.then("string()"), "Take all the text of each element", causes)
 
@@ -96,7 +101,7 @@ def other_ending(inquiry: Inquiry) -> Iterator[Lead]:
         message = "The selector finds the element, but takes more of it than the text that is expected."
         causes = (inquiry.cause("other-ending", message, element),)
         yield Lead(ending.taking(), "Take the element's own text", causes)
-        yield Lead(ending.then("normalize-space()"), _TIDY, causes)
+        yield ending.tidied(causes)
         yield Lead(ending.taking(deep=True), "Take all text, piece by piece", causes)
         yield Lead(ending.then("string()"), "Take all the text of each element", causes)
         shown = ending.then(".//text()[not(parent::script or parent::style)]")
@@ -114,7 +119,7 @@ def missing_attribute(inquiry: Inquiry) -> Iterator[Lead]:
     for name in [*({f"data-{taken}"} & present.keys()), *nearest(taken, present)]:
         yield Lead(ending.taking(name), f"Take {name}", causes)
     if taken in ("text", "innerText", "textContent"):
-        yield Lead(ending.then("normalize-space()"), _TIDY, causes)
+        yield ending.tidied(causes)
     if taken == "value":
         yield Lead(
             ending.then(".//option[@selected]/@value | self::textarea/text()"), "Take the content", causes

@@ -11,7 +11,7 @@ from inspector.diagnosis.selectors.deriving import selectors_for
 from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, Spot
 from inspector.diagnosis.selectors.json_paths import Keys, fold, jmespath, leaves, projections
 from inspector.diagnosis.selectors.mentions import mentions
-from inspector.diagnosis.selectors.paths import Path, extended, leaf
+from inspector.diagnosis.selectors.paths import with_leaf
 from inspector.diagnosis.selectors.value_texts import as_text, quoted, stands_for
 from inspector.extraction.query import Query, Step
 from inspector.extraction.quoting import xpath_name_test, xpath_string
@@ -80,9 +80,7 @@ def values_by_key(inquiry: Inquiry) -> Iterator[Lead]:
         causes = (inquiry.cause("in-json", message, script),)
         holder = next(selectors_for(inquiry.lxml, (), [script]), _SCRIPTS)
         for pattern, step in product(_patterns(found), (_SCRIPTS, holder)):
-            attempt = Attempt(
-                (), (*extended(step, Path(step.kind, (leaf(step.kind),)), 0), Step("re", pattern))
-            )
+            attempt = Attempt((), (*with_leaf(step), Step("re", pattern)))
             if inquiry.about(attempt).share == 1:
                 yield Lead(attempt, f"Take what follows {found['key']} in the script", causes)
 

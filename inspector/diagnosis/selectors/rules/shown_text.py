@@ -9,9 +9,8 @@ from lxml import etree
 
 from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead
-from inspector.diagnosis.selectors.rules.endings import Ending
+from inspector.diagnosis.selectors.rules.endings import TRIM, Ending
 from inspector.diagnosis.selectors.value_texts import quoted
-from inspector.extraction.query import Step
 from inspector.extraction.quoting import xpath_string
 from inspector.parsing.names import HEADINGS, names
 
@@ -76,10 +75,8 @@ def _read(element: Any) -> _Shown:
 
 
 def _as_expected(ending: Ending) -> _Shown | None:
-    """Return the element that shows the first expected value, if joining its text does not give that."""
-    inquiry = ending.inquiry
-    found = {text.strip() for text in inquiry.texts}
-    missing = {" ".join(value.split()) for value in inquiry.expected if value.strip() not in found} - {""}
+    """Return the first element that shows a missing value, and has line breaks or hidden parts."""
+    missing = {" ".join(value.split()) for value in ending.inquiry.missing} - {""}
     shown = (_read(element) for element in ending.elements[:_MOST_ELEMENTS] if len(element) and missing)
     return next(
         (
@@ -123,7 +120,7 @@ def shown_text(inquiry: Inquiry) -> Iterator[Lead]:
     tests = dict.fromkeys(test for each in (shown, *every) for test in each.hidden)
     texts = ".//text()" + f"[not(ancestor::*[{' or '.join(tests)}])]" * bool(tests)
     if is_joined_well and not is_multiline:
-        yield Lead(ending.then("normalize-space()"), "Take all the text of each element, tidied", causes)
+        yield ending.tidied(causes)
         return
     if len(shown.pieces) == 1:
         if shown.element.xpath("text()") == [shown.pieces[0][1]]:
@@ -134,7 +131,7 @@ def shown_text(inquiry: Inquiry) -> Iterator[Lead]:
     )
     for path in _joinings(shown, texts, most, "\n" if is_multiline else " ") if most <= _MOST_PIECES else ():
         within, query = ending.then(path)
-        trim = (Step("re", r"(?s)\S(?:.*\S)?"),) if is_multiline else ()
+        trim = (TRIM,) if is_multiline else ()
         yield Lead(Attempt(within, query + trim), "Join the text as a browser shows it", causes)
 
 

@@ -20,6 +20,22 @@ _ASKED = re.compile(r""""([^"]*)"|'([^']*)'|[.#]([\w-]+)""")
 _NESTED_ABSOLUTE = re.compile(r"""("[^"]*"|'[^']*')|(?<=[\[(,])(\s*)//""")
 
 
+class _Holder(NamedTuple):
+    """Where a page may keep markup that no parser reads."""
+
+    kind: str
+    path: str
+    name: str
+
+
+_HOLDERS = (
+    _Holder("in-comment", '//comment()[contains(., "<")]', "a comment"),
+    _Holder("in-text", '//script[contains(@type, "html") or contains(@type, "templ")]/text()', "a script"),
+    _Holder("in-text", '//textarea/text()[contains(., "<")]', "a textarea"),
+    _Holder("in-text", "//iframe/@srcdoc", "the srcdoc of an iframe"),
+)
+
+
 def absolute_path(inquiry: Inquiry) -> Iterator[Lead]:
     message = (
         "An XPath that starts with / searches the whole page, not the element that it is run on, so each "
@@ -166,20 +182,12 @@ def faulty_in_text(inquiry: Inquiry) -> Iterator[Lead]:
             yield from _parsed_again(spot, start, holder, words)
 
 
-def _hiding_places(inquiry: Inquiry) -> Iterator[tuple[Spot, int, "_Holder"]]:
+def _hiding_places(inquiry: Inquiry) -> Iterator[tuple[Spot, int, _Holder]]:
     spots = [spot for spot in inquiry.spots if not (spot.segment.is_leaf or spot.segment.name == ".")]
     for spot in spots[: 1 if inquiry.dead_step is None else None] if inquiry.share < 1 else ():
         for holder in _HOLDERS if not (spot.path.is_grouped or Step("html") in spot.context) else ():
             if inquiry.lxml.hits((Step("xpath", holder.path),)):
                 yield from ((spot, start, holder) for start in dict.fromkeys((spot.at, 0)))
-
-
-class _Holder(NamedTuple):
-    """Where a page may keep markup that no parser reads."""
-
-    kind: str
-    path: str
-    name: str
 
 
 def _parsed_again(spot: Spot, start: int, holder: _Holder, words: Sequence[str] = ()) -> Iterator[Lead]:
@@ -205,11 +213,3 @@ def _parsed_again(spot: Spot, start: int, holder: _Holder, words: Sequence[str] 
         steps = (*outer, Step("xpath", f". | {texts}" if inquiry.share else texts), Step("html"), inner.step)
         attempt = inquiry.attempt.swapping(spot.index, *steps)
         yield Lead(attempt, f"Parse the markup in {holder.name}", causes, is_sure=bool(words))
-
-
-_HOLDERS = (
-    _Holder("in-comment", '//comment()[contains(., "<")]', "a comment"),
-    _Holder("in-text", '//script[contains(@type, "html") or contains(@type, "templ")]/text()', "a script"),
-    _Holder("in-text", '//textarea/text()[contains(., "<")]', "a textarea"),
-    _Holder("in-text", "//iframe/@srcdoc", "the srcdoc of an iframe"),
-)

@@ -36,7 +36,7 @@ def _cause(inquiry: Inquiry, lack: str) -> tuple[Finding]:
 
 
 def _union(paths: list[Path]) -> Step:
-    return Step("css", ", ".join(path.prefix(len(path.segments)).argument.strip() for path in paths))
+    return Step("css", ", ".join(path.alone.argument.strip() for path in paths))
 
 
 def _lacks_tag(segment: Segment) -> bool:

@@ -9,7 +9,7 @@ from inspector.diagnosis.json_text import parse
 from inspector.diagnosis.selectors.hits import owner
 from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead
 from inspector.diagnosis.selectors.rules.comparisons import odd_spaces
-from inspector.diagnosis.selectors.rules.endings import Ending
+from inspector.diagnosis.selectors.rules.endings import TRIM, Ending
 from inspector.diagnosis.selectors.value_texts import quoted
 from inspector.extraction.query import Step
 from inspector.extraction.quoting import xpath_string
@@ -67,7 +67,7 @@ def padded_value(inquiry: Inquiry) -> Iterator[Lead]:
         subject = f"@{ending.attribute}" if ending.attribute else "."
         subject = f'translate({subject}, "{odd}", "{" " * len(odd)}")' if odd else subject
         yield Lead(ending.then(f"normalize-space({subject})"), "Tidy the white space", causes)
-    yield Lead(_followed_by(inquiry, Step("re", r"(?s)\S(?:.*\S)?")), "Trim each value", causes)
+    yield Lead(_followed_by(inquiry, TRIM), "Trim each value", causes)
 
 
 def relative_url(inquiry: Inquiry) -> Iterator[Lead]:
