@@ -1,1 +1,1 @@
-"""What a tree says: its plain text, its outline and its snippets."""
+"""What a tree says: its plain text, its outline and its snippets, and what is selected in them."""

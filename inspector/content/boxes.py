@@ -88,11 +88,8 @@ _CSS_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 def box_of(name: str, attributes: tuple[str, ...], around: Box) -> tuple[Box, tuple[str, ...]]:
     """Return the box of an element inside `around`, and the attributes to pass to `restyled`."""
     box = _default_box(name.lower(), around.shows)
-    if around.shows == OPTIONS and name in (
-        "optgroup",
-        "option",
-    ):  # Chromium lists every option, hidden or not.
-        return box, ()
+    if around.shows == OPTIONS and name in ("optgroup", "option"):
+        return box, ()  # Chromium lists every option, hidden or not.
     if box is HIDDEN or is_hidden_by_default(name, attributes):
         return HIDDEN, ()
     if name == "details" and "open" not in attributes and box.edge == BLOCK:

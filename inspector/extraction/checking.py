@@ -11,9 +11,10 @@ from inspector.extraction.definitions import Component
 from inspector.extraction.page_reports import ComponentCount, FieldCount, PageReport
 from inspector.extraction.pattern_limit import patterns_limited
 from inspector.extraction.recipe_tables import recipe_table
+from inspector.loading.addresses import is_remote, public_name
 from inspector.loading.decoding import resolve_encoding
 from inspector.loading.response import Response
-from inspector.loading.sources import is_remote, open_source, public_name
+from inspector.loading.sources import open_source
 from inspector.page import Page
 
 if TYPE_CHECKING:

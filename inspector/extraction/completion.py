@@ -62,9 +62,10 @@ def complete(vocabulary: Vocabulary, kind: str, text: str, offset: int) -> tuple
     """Return the part of `text` to replace, and what could stand there with the cursor at `offset`."""
     completer = _COMPLETERS.get(kind)
     typed, offers = completer(vocabulary, text[max(0, offset - _CONTEXT) : offset]) if completer else ("", [])
-    if typed[:1] in ("'", '"'):  # The offers bring both quotes,
+    # An offer brings its own closing quote, or after `::attr(` its bracket, so one that is there is replaced.
+    if typed[:1] in ("'", '"'):
         rest = rf"[^\[\]()]*?{typed[0]}"
-    else:  # and those for ::attr( their bracket.
+    else:
         rest = r"[-\w]*\)?" if text[: offset - len(typed)].endswith("::attr(") else r"[-\w]*"
     replaced = re.match(rest, text[offset:])
     return Span(offset - len(typed), offset + (replaced.end() if replaced else 0)), offers[:_MOST_OFFERS]

@@ -124,9 +124,8 @@ def _given_name(index: ElementIndex, elements: Sequence[int], known: set[str], *
         return values[0]
     else:
         words = _words(given[0].rpartition("__")[2] if given else "")
-    has_prefix = len(words) > 1 and bool(
-        re.fullmatch("[^aeiouy]{3}", words[0])
-    )  # A theme's initials, as in `tnt-asset-link`.
+    # A theme's initials, as in `tnt-asset-link`.
+    has_prefix = len(words) > 1 and bool(re.fullmatch("[^aeiouy]{3}", words[0]))
     telling = [word for word in dict.fromkeys(words[has_prefix:]) if _is_telling(word) and word not in known]
     return " ".join(telling[-_MOST_WORDS:] or [word for word in words if whole and word in ("card", "entry")])
 

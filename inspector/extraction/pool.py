@@ -78,7 +78,7 @@ def end_with_parent() -> None:
 
 
 class _Hand(Generic[_Job]):
-    """One process and the jobs whose results it owes. It was last heard of `since` then."""
+    """One process and the jobs whose results it owes. `since` is when it last took jobs or reported."""
 
     def __init__(self, work: Callable[[_Job], object]) -> None:
         context = multiprocessing.get_context("spawn")  # Forking is unsafe beside threads.

@@ -45,7 +45,7 @@ def read_recipe(text: str) -> tuple[str, dict[str, object], dict[str, Component]
             f"The recipe has format {version}, which is newer than this program's format {FORMAT}. "
             "Update Scrape Inspector."
         )
-    if "format" not in data:
+    if "format" not in data:  # A misspelt `format` is better reported as an unknown key.
         _check_table(data, "", _RECIPE_KEYS)
     if type(version) is not int or version != FORMAT:
         raise InspectorError(f"A recipe must start with the line `format = {FORMAT}`.")

@@ -69,7 +69,7 @@ def _column(page: Page, records: list[Hit], field: Field, with_spans: bool) -> C
     cells = Cells(values, counts, unreadable)
     if with_spans:
         return Column(lambda: cells, Spans(lambda: spans), many=is_list)
-    # The query runs again for them: keeping every hit would slow a crawl down.
+    # The query runs again for the spans: keeping every hit would slow a crawl down.
     later = Spans(lambda: (_field_span(page, field, _hits(field, record) or []) for record in records))
     return Column(lambda: cells, later, many=is_list)
 
@@ -90,7 +90,7 @@ def _field_span(page: Page, field: Field, hits: list[Hit]) -> Span | None:
 
 
 def _locate(page: Page, hit: Hit) -> Span | None:
-    from inspector.extraction.hits import locate  # A crawl never waits for the tokenizer to load.
+    from inspector.extraction.hits import locate  # Only spans need the tokenizer.
 
     return locate(page, hit)
 

@@ -46,7 +46,8 @@ def repeated_structures(page: Page) -> list[Structure]:
 
 
 def _structures(page: Page) -> list[Structure]:
-    index, survey = index_of(page), Survey(index_of(page))
+    index = index_of(page)
+    survey = Survey(index)
     structures: dict[str, Structure] = {}
     offered: list[list[int]] = []
     for group in islice(survey.ranked_groups(), _MOST_TRIED):

@@ -153,17 +153,15 @@ class Survey:
 
     def _is_wrapper(self, node: int, records: list[int]) -> bool:
         held = records[bisect_left(records, node) : bisect_left(records, self._index.tree.stops[node])]
-        return sum(self._inside(self._characters, each) for each in held) > 0.7 * self._inside(
-            self._characters, node
-        )
+        held_length = sum(self._inside(self._characters, each) for each in held)
+        return held_length > 0.7 * self._inside(self._characters, node)
 
     def opening(self, node: int) -> str:
         """Return how an element's visible text begins."""
         tree = self._index.tree
         shown = (each for each in range(node, tree.stops[node]) if self._texts[each + 1] > self._texts[each])
-        return " ".join(" ".join(tree.texts[each][:500] for each in islice(shown, 20)).split())[
-            :_OPENING_LENGTH
-        ]
+        words = " ".join(tree.texts[each][:500] for each in islice(shown, 20)).split()
+        return " ".join(words)[:_OPENING_LENGTH]
 
 
 def _first_class(classes: str) -> str:

@@ -1,4 +1,4 @@
-"""Groups of element names from the HTML standard."""
+"""Groups of element names from the HTML standard, and its white space."""
 
 
 def names(listing: str) -> frozenset[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from inspector.parsing.alignment import Alignment, align
 from inspector.parsing.attributes import AttributeSpans, attribute_spans, fold_name, read_attributes
-from inspector.parsing.names import VOID, names
+from inspector.parsing.names import SKELETON, VOID, names
 from inspector.parsing.strings import Strings
 from inspector.spans import NOWHERE, Span, span_or_none
 
@@ -120,7 +120,7 @@ class Tree:
 
     def is_in_paths(self, node: int) -> bool:
         """Say whether an element is named in tag paths, which leave out an implied html, head or body."""
-        return self.open_ends[node] != NOWHERE or self.name(node) not in ("html", "head", "body")
+        return self.open_ends[node] != NOWHERE or self.name(node) not in SKELETON
 
     def path(self, node: int) -> list[str]:
         """Return the names of the elements around `node`, outermost first."""
@@ -168,7 +168,7 @@ class Tree:
         return {name: written[fold_name(name)] for name in present if fold_name(name) in written}
 
     def text_pieces(self, node: int) -> list[Span]:
-        """Return the stretches of source that a text node is made of."""
+        """Return the stretches of source that a text node is made of; for another node, its extent."""
         span = self.cover(node)
         return self.pieces.get(node) or ([span] if span else [])
 

@@ -77,7 +77,7 @@ def _advice(operator: Operator, left: Shape, right: Shape, left_text: str, right
     if is_form_of(operator, SEARCH):
         return "To look in a list, use `in`." if is_list[1] else ""
     if is_form_of(operator, IN):
-        if is_list == [True, False] and right.kinds != {Kind.LIST} and left.value is None:
+        if is_list == [True, False] and left.value is None:
             return f"Did you mean `{right_text} {operator.symbol} {left_text}`?"
         if is_list[0]:
             return "Test each member on its own, and join the tests with `or`."

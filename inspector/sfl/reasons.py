@@ -12,7 +12,6 @@ from inspector.spans import Span
 _CLAUSE_CHARACTERS = 80
 _SHOWN_VALUES = 4
 
-
 Decide = Callable[[Fields], tuple[bool, Span]]
 
 

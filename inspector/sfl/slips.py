@@ -25,11 +25,14 @@ _EXPECTED = {
 
 _NO_ARITHMETIC = "SFL has no arithmetic; compare with the result instead."
 _NUMBER_FORM = "Write a number as plain digits, such as `1000` or `0.5`, and put text in quotes."
+_BLOCK_FORM = "A condition goes in a block: `name { condition }`."
+_NOTHING_OPEN = "Nothing is open for it to close."
+_DOUBLE_EQUALS = "To compare, write `==`."
 
 _BORROWED = {
     spelling: advice
     for spellings, advice in {
-        "=== equals eq": "To compare, write `==`.",
+        "=== equals eq": _DOUBLE_EQUALS,
         "<> !== ≠": "Write `!=`.",
         "=> ≥": "Write `>=`.",
         "=< ≤": "Write `<=`.",
@@ -155,7 +158,7 @@ def _other_language(text: str, context: Context, found: Token) -> str | None:
     if found.text == "/" and context.next in (Next.CONDITION, Next.OPERAND):
         return "A pattern goes in quotes: `'pattern' search field`."
     if found.kind == "EQUAL" and context.levels:
-        return "To compare, write `==`."
+        return _DOUBLE_EQUALS
     if not found.text.isprintable() and found.kind == "FOREIGN":
         return "It is invisible; delete it."
     return _BORROWED.get(found.text.lower())
@@ -168,13 +171,13 @@ def _outside_blocks(text: str, context: Context, found: Token) -> str | None:
     if context.next is Next.BRACE and previous:
         if found.kind == "EQUAL":
             return f"To set a variable, write `@{shorten(previous.text)}`."
-        return "A condition goes in a block: `name { condition }`."
+        return _BLOCK_FORM
     if context.next is Next.SETTING and found.kind == "NOT":
         return "Put the condition in parentheses."
     if context.next is not Next.STATEMENT:
         return None
     if found.text in CLOSER_OF.values():
-        return "Nothing is open for it to close."
+        return _NOTHING_OPEN
     if previous:  # The value of a variable has just ended.
         if found.kind == "COMMA":
             return "A list goes in square brackets, and statements need nothing between them."
@@ -185,7 +188,7 @@ def _outside_blocks(text: str, context: Context, found: Token) -> str | None:
         return "Only `and`, or nothing, may stand between two blocks."
     if found.text in KEYWORDS:
         return "A keyword cannot be a name."
-    return "A condition goes in a block: `name { condition }`."
+    return _BLOCK_FORM
 
 
 def _brackets(text: str, context: Context, found: Token) -> str | None:
@@ -196,7 +199,7 @@ def _brackets(text: str, context: Context, found: Token) -> str | None:
         if found.text == CLOSER_OF[opener.text]:
             return f"Something is missing after {_name(previous)}."
         if opener.kind == "LBRACE":
-            return "Nothing is open for it to close."
+            return _NOTHING_OPEN
         return f"The `{opener.text}` before it is never closed."
     if previous.kind == "NAME" and found.kind == "LPAR":
         return "SFL has no functions."
