@@ -30,6 +30,7 @@ _BY_TAG = {"time": "date", "img": "image", "figcaption": "caption", "blockquote"
 _COMPONENTS_BY_TAG = {"tr": "table_row", "a": "page_link", "img": "picture", "dt": "term", "p": "passage"}
 _COMPONENTS_BY_TAG |= dict.fromkeys(("li", "div", "span", "td"), "item")
 _NAMES_ITSELF = names("article blockquote figure section")
+_HISSING = ("tch", "sh", "x", "ss")  # Endings that take `es` in the plural.
 
 
 def first_free(wishes: Iterable[str], taken: Collection[str], fallback: str) -> str:
@@ -55,7 +56,7 @@ def plural(name: str) -> str:
     """Return the English plural, as far as a rule gives it."""
     if not name.isascii() or not name[-1:].isalpha() or name.endswith(("s", "text")):
         return name
-    return re.sub(r"(?<=[^aeiou])y$", "ie", name) + "s"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", name) + ("es" if name.endswith(_HISSING) else "s")
 
 
 def component_name(index: ElementIndex, records: Sequence[int], taken: Collection[str]) -> str:
@@ -82,7 +83,8 @@ def _kind_names(index: ElementIndex, records: Sequence[int]) -> list[str]:
 def _singular(container: str, member: str) -> str:
     """Name a member after its container: `kettles` holds a `kettle`, and `menu` a `menu_item`."""
     if re.search(r"[^sui]s$(?<!news)", container):
-        return re.sub("ies$", "ys", container)[:-1]
+        stem = container.removesuffix("es")
+        return stem if stem.endswith(_HISSING) else re.sub("ies$", "ys", container)[:-1]
     return f"{container} {member.rpartition('_')[2]}"
 
 
