@@ -74,7 +74,7 @@ def test_errors(recipe):
 
 
 def test_python_example():
-    assert_examples_hold(MANUAL)
+    assert assert_examples_hold(MANUAL) == 4
 
 
 @pytest.mark.parametrize("title", EXAMPLES)
