@@ -171,5 +171,4 @@ def load(
     """Return the page in a file, at a URL, or at index `page` of a capture or folder."""
     from inspector.loading.sources import open_source
 
-    capture = open_source(source, headers)
-    return Page.of(capture.read(capture.default if page is None else page), encoding)
+    return Page.of(open_source(source, headers).read(page), encoding)

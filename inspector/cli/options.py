@@ -75,6 +75,6 @@ def query(command: Command) -> Command:
 def _open_page(source: str, index: int | None, encoding: str | None, headers: dict[str, str]) -> Page:
     capture = open_source(source, headers)
     warn(*capture.notes)
-    response = capture.read(capture.default if index is None else index)
+    response = capture.read(index)
     warn(*response.notes)
     return Page.of(response, encoding)

@@ -1,5 +1,6 @@
 """A query is a list of steps. This module holds the type and prints it as parsel code."""
 
+import json
 from typing import NamedTuple
 
 STEP_KINDS = ("css", "xpath", "jmespath", "re", "unescape", "html")
@@ -69,3 +70,8 @@ def _selector(name: str, step: Step, before: Step) -> str:
     if before.finds_comments:
         name += '.removeprefix("<!--").removesuffix("-->")'
     return f'Selector(text={name}, type="{"text" if step.kind in ("jmespath", "re") else "html"}")'
+
+
+def as_text(value: object) -> str:
+    """Return a value that a query gave, as a user would type it."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -7,12 +7,12 @@ _BY_NUMBER = r"[\x00-\x1f\x7f-\xa0]|(?<=\\)[0-9a-fA-F]"
 _IN_IDENTIFIER = re.compile(rf"({_BY_NUMBER}|^[0-9]|(?<=^-)[0-9]| )|^-(?=-|\Z)|[^-_0-9a-zA-Z\xa1-\U0010ffff]")
 _IN_STRING = re.compile(rf'({_BY_NUMBER})|["\\]')
 _PLAIN_NAME = re.compile(r"[a-zA-Z_][a-zA-Z0-9_.-]*")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def is_quotable(text: str) -> bool:
     """Say whether a selector can hold `text`. lxml refuses most control characters, however written."""
-    return not _NOT_XML.search(text)
+    return not NOT_XML.search(text)
 
 
 def css_identifier(name: str) -> str:

@@ -1,6 +1,5 @@
 """Runs a recipe's component on a page, and reads each field's hits as its type."""
 
-import json
 import math
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +9,7 @@ from inspector.content.element_text import readable_text
 from inspector.errors import InspectorError
 from inspector.extraction.definitions import Component, Field
 from inspector.extraction.numbers import first_number
-from inspector.extraction.query import MARKUP_KINDS
+from inspector.extraction.query import MARKUP_KINDS, as_text
 from inspector.extraction.running import Hit, run
 from inspector.extraction.step_errors import Misfit, StepError
 from inspector.extraction.table import Cells, Column, Spans, Table
@@ -39,8 +38,7 @@ def hit_text(hit: Hit) -> str:
         return root.strip()
     if (element := hit.element) is not None:
         return (readable_text(element) if isinstance(element.tag, str) else element.text or "").strip()
-    value = hit.value
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return as_text(hit.value)
 
 
 def _column(page: Page, records: list[Hit], field: Field, with_spans: bool) -> Column:

@@ -89,8 +89,9 @@ class Capture:
         """The index of the first page worth showing."""
         return max(self.entries, key=_worth).index
 
-    def read(self, index: int) -> Response:
-        """Return the page at `index`, counted from 0."""
+    def read(self, index: int | None = None) -> Response:
+        """Return the page at `index`, counted from 0, or else the default one."""
+        index = self.default if index is None else index
         last = len(self.items) - 1
         if not 0 <= index <= last:
             choice = f"Choose one from 0 to {last}." if last else "The only one is page 0."

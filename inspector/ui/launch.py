@@ -89,8 +89,7 @@ def start(window: Window, options: Namespace) -> None:
     source = options.source or ""
     is_page = source and Path(source).suffix.lower() not in (".toml", ".sfl")
     if source == "-":
-        capture = open_source(source)
-        response = capture.read(capture.default if options.page is None else options.page)
+        response = open_source(source).read(options.page)
         bench.opener.open_content(Origin("Standard input"), PageBytes(response, options.encoding))
     elif is_page:
         bench.opener.open(source, index=options.page, encoding=options.encoding)

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from lxml import etree
 from parsel import Selector
 
+from inspector.extraction.quoting import NOT_XML
 from inspector.parsing.tree import COMMENT, ELEMENT, TEXT, Tree
 from inspector.spans import NOWHERE
 
-# lxml's parser lets these through, but its setters refuse them.
-_REFUSED_IN_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_REFUSED_IN_NAMES = re.compile(rf"""[&<>/"'{{}}\s]|{_REFUSED_IN_TEXT.pattern}""")
+# lxml's parser lets these, and `NOT_XML` in text, through, but its setters refuse them.
+_REFUSED_IN_NAMES = re.compile(rf"""[&<>/"'{{}}\s]|{NOT_XML.pattern}""")
 
 
 class BrowserCopy(NamedTuple):
@@ -24,7 +24,7 @@ class BrowserCopy(NamedTuple):
 
 def storable(text: str) -> str:
     """Return `text` as the copy holds it."""
-    return _REFUSED_IN_TEXT.sub(" ", text)
+    return NOT_XML.sub(" ", text)
 
 
 def copy_browser_tree(tree: Tree) -> BrowserCopy:

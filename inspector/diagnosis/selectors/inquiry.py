@@ -11,8 +11,8 @@ from inspector.diagnosis.findings import Finding
 from inspector.diagnosis.selectors.counting import BrowserSide, Side, names_in
 from inspector.diagnosis.selectors.hits import finds, owner
 from inspector.diagnosis.selectors.paths import Path, Segment, separate, split
-from inspector.diagnosis.selectors.value_texts import as_text, stands_for
-from inspector.extraction.query import MARKUP_KINDS, Query, Step
+from inspector.diagnosis.selectors.value_texts import stands_for
+from inspector.extraction.query import MARKUP_KINDS, Query, Step, as_text
 from inspector.extraction.step_errors import StepError
 from inspector.page import Page
 

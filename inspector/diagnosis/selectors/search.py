@@ -10,7 +10,7 @@ from inspector.diagnosis.selectors.dead_ends import dead_end, trees_differ, unfi
 from inspector.diagnosis.selectors.deriving import quotes
 from inspector.diagnosis.selectors.inquiry import Attempt, Fit, Inquiry, Lead, Rule
 from inspector.diagnosis.selectors.rules import GUESSES, LAST_RESORTS, RULES, elsewhere, in_json, trees
-from inspector.diagnosis.selectors.value_texts import as_text
+from inspector.extraction.query import as_text
 
 _MOST_ATTEMPTS = 150
 _MOST_FAULTS = 10

@@ -1,9 +1,7 @@
-"""A value as text: as a user types it, as a script shows it, and as a message quotes it."""
+"""A value as text: as a script shows it, and as a message quotes it."""
 
 import html
-import json
 import re
-from typing import Any
 
 from inspector.extraction.numbers import first_number
 
@@ -20,11 +18,6 @@ def stands_for(stored: str, shown: str) -> bool:
     return bool(_NUMBER.fullmatch(stored) and _AMOUNT.fullmatch(shown)) and any(
         first_number(shown, mark) == float(stored) for mark in ".,"
     )
-
-
-def as_text(value: Any) -> str:
-    """Return a value as a user would type it."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def quoted(text: str, width: int = 60) -> str:

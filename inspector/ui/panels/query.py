@@ -6,10 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from inspector.diagnosis.explain import Fix
-from inspector.extraction.query import Query
+from inspector.extraction.query import Query, as_text
 from inspector.ui.labels import caption, counted, squeezed
 from inspector.ui.panels.explanation import query_label, write_explanation
-from inspector.ui.panels.record_grid import shown_value
 from inspector.ui.panels.step_editor import StepEditor
 from inspector.ui.state.workbench import Workbench
 from inspector.ui.widgets.cells import Cell, line_cell, plain
@@ -76,7 +75,7 @@ class QueryPanel(Group):
 
     def _value(self, row: int) -> str:
         assert self._querying.found.value
-        return shown_value(self._querying.found.value.hits.values[row])
+        return as_text(self._querying.found.value.hits.values[row])
 
     def _hit(self, row: int, column: int) -> Cell:
         assert self._querying.found.value

@@ -1,6 +1,5 @@
 """The grid of one component's records: a row for each, and a column for each field."""
 
-import json
 from array import array
 from collections.abc import Sequence
 from itertools import compress
@@ -9,6 +8,7 @@ from PySide6.QtGui import QPaintEvent
 
 from inspector.extraction.filtering import Verdicts
 from inspector.extraction.page_reports import fill_percentage
+from inspector.extraction.query import as_text
 from inspector.extraction.sorting import sorted_rows
 from inspector.extraction.table import Column
 from inspector.extraction.table import Table as Records
@@ -20,10 +20,6 @@ from inspector.ui.widgets.table import Table
 
 _SAMPLE = 20  # Rows that decide a column's width.
 _NO_FIELDS = "These records have no fields yet.\nWith Pick fields on, click a value in any pane."
-
-
-def shown_value(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 class RecordGrid(Table):
@@ -110,7 +106,7 @@ class RecordGrid(Table):
     def _copied(self, row: int, column: int) -> str:
         assert self.records is not None
         record = self.rows[row]
-        return shown_value(self._columns[column - 1][record] if column else self.records.fields(record))
+        return as_text(self._columns[column - 1][record] if column else self.records.fields(record))
 
 
 def _header(name: str, column: Column, count: int) -> str:
@@ -142,4 +138,4 @@ def _value_cell(column: Column, record: int, ink: str) -> Cell:
 
 
 def _label(value: object) -> str:
-    return ", ".join(map(shown_value, value[:50])) if isinstance(value, list) else shown_value(value)
+    return ", ".join(map(as_text, value[:50])) if isinstance(value, list) else as_text(value)

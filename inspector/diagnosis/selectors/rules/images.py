@@ -23,7 +23,8 @@ _IMAGE = re.compile(r"\.(jpe?g|png|gif|webp|avif|svg)\b", re.IGNORECASE)
 _NOT_THE_IMAGE = re.compile(r"zoom|large|medium|thumb|hover|alt|caption|title|link|href|orig-file|fallback")
 _CANDIDATE = re.compile(r"[\s,]*(\S*[^\s,])(?:\s+([\d.]+[wx]))?")
 _FIRST_ADDRESS = r"^\s*(\S*[^\s,])"
-_LAST_ADDRESS = r"(?:^|,\s+|(?<=\d[wx]),)\s*(\S+)(?:\s+[\d.]+[wx])?[\s,]*$"
+_ADDRESS = r"(?:^|,\s+|(?<=\d[wx]),)\s*(\S+)"
+_LAST_ADDRESS = rf"{_ADDRESS}(?:\s+[\d.]+[wx])?[\s,]*$"
 
 
 def lazy_image(inquiry: Inquiry) -> Iterator[Lead]:
@@ -116,7 +117,7 @@ def address_in_srcset(inquiry: Inquiry) -> Iterator[Lead]:
         (element, name, size)
         for element in ending.elements
         for name, value in element.items()
-        if name.endswith("srcset") and value != inquiry.expected[0]
+        if name.endswith("srcset")
         for address, size in _CANDIDATE.findall(value)
         if address == inquiry.expected[0]
     )
@@ -129,6 +130,6 @@ def address_in_srcset(inquiry: Inquiry) -> Iterator[Lead]:
         within, query = ending.taking(name)
         cuts = {"first address": _FIRST_ADDRESS, "last address": _LAST_ADDRESS}
         if size:
-            cuts[f"address for {size}"] = rf"(?:^|,\s+|(?<=\d[wx]),)\s*(\S+)\s+{re.escape(size)}"
+            cuts[f"address for {size}"] = rf"{_ADDRESS}\s+{re.escape(size)}"
         for which, pattern in cuts.items():
             yield Lead(Attempt(within, (*query, Step("re", pattern))), f"Take the {which} in {name}", causes)

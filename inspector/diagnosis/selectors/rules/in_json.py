@@ -12,8 +12,8 @@ from inspector.diagnosis.selectors.inquiry import Attempt, Inquiry, Lead, Spot
 from inspector.diagnosis.selectors.json_paths import Keys, fold, jmespath, leaves, projections
 from inspector.diagnosis.selectors.mentions import mentions
 from inspector.diagnosis.selectors.paths import with_leaf
-from inspector.diagnosis.selectors.value_texts import as_text, quoted, stands_for
-from inspector.extraction.query import Query, Step
+from inspector.diagnosis.selectors.value_texts import quoted, stands_for
+from inspector.extraction.query import Query, Step, as_text
 from inspector.extraction.quoting import xpath_name_test, xpath_string
 from inspector.spans import NOWHERE
 

@@ -10,8 +10,8 @@ from inspector.diagnosis.selectors.hits import owner
 from inspector.diagnosis.selectors.inquiry import Inquiry, Lead
 from inspector.diagnosis.selectors.json_paths import leaves, projections
 from inspector.diagnosis.selectors.resemblance import nearest
-from inspector.diagnosis.selectors.value_texts import as_text, quoted
-from inspector.extraction.query import Step
+from inspector.diagnosis.selectors.value_texts import quoted
+from inspector.extraction.query import Step, as_text
 from inspector.extraction.step_errors import LANGUAGES
 
 _SAMPLE = 20
