@@ -272,3 +272,21 @@ def test_another_recipe_marks_its_records(app):
     app.type_query("nothing")
     app.open_sample()
     assert app.drawn(app.text, "match")
+
+
+def test_the_open_component_menu_follows_a_new_page(app):
+    menu = app.pop_up(app.docks.recipe.add)
+    card = "<article class=tea><h2><a href=/t/{0}>Tea number {0}</a></h2><p>Picked in week {0}.</p></article>"
+    app.open("".join(map(card.format, range(7))), "teas.html")
+    assert any(action.text().startswith("7 ×") for action in menu.actions())
+    menu.close()
+
+
+def test_the_open_component_menu_does_not_retry_a_search_that_was_stopped(app):
+    menu, structures = app.docks.recipe.add.menu(), app.bench.building.structures
+    menu.popup(QPoint())
+    app.bench.cancel()
+    assert not structures.is_pending and menu.actions()[-1].text().startswith("Cancelled")
+    menu.close()
+    app.pop_up(app.docks.recipe.add).close()
+    assert structures.value

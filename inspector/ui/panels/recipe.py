@@ -46,7 +46,7 @@ class RecipePanel(Group):
         self.form.customContextMenuRequested.connect(
             lambda point: self._row_menu().popup(self.form.viewport().mapToGlobal(point))
         )
-        self.add.menu().aboutToShow.connect(building.find_structures)
+        self.add.menu().aboutToShow.connect(self._find_structures)
         building.structures.changed.connect(self._refill_components)
         building.picking_changed.connect(self.pick.setChecked)
         for changed in (draft.recipe_changed, draft.script_changed):
@@ -67,6 +67,11 @@ class RecipePanel(Group):
                 self._draft.edit(lambda text: edits.remove_field(text, component, field))
             else:
                 self._draft.edit(lambda text: edits.remove_component(text, component))
+
+    def _find_structures(self) -> None:
+        """A refill shows the open menu again, which must not retry a search that has just failed."""
+        if not (self.add.menu().isVisible() and self._building.structures.error):
+            self._building.find_structures()
 
     def _refill_components(self) -> None:
         if (menu := self.add.menu()).isVisible():
@@ -90,10 +95,9 @@ class RecipePanel(Group):
             )
             action.hovered.connect(partial(self._bench.state.select_source, [found.span]))
         if not building.structures.value:
-            text = (
-                "Looking…" if building.structures.value is None and self._bench.state.document else "Nothing"
-            )
-            menu.addAction(text).setEnabled(False)
+            is_awaited = building.structures.value is None and self._bench.state.document
+            text = building.structures.excuse("Looking…" if is_awaited else "Nothing")
+            menu.addAction(caption(text)).setEnabled(False)
 
     def _row_menu(self) -> QMenu:
         menu = QMenu(self)

@@ -48,7 +48,7 @@ class Building(QObject):
         self.selectors.renew(jobs.selectors, self._state.selection, self.examples)
 
     def find_structures(self) -> None:
-        if self._state.document and self.structures.value is None:
+        if self._state.document and self.structures.value is None and not self.structures.is_pending:
             self.structures.renew(jobs.structures)
 
     def component_from_selection(self) -> None:
